@@ -1,0 +1,65 @@
+"""Turn what callers pass into plain numbers and arrays, or refuse it by name."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
+
+
+def as_floats(name: str, values: ArrayLike) -> Floats:
+    """`values` as contiguous, writable doubles: the one array type that compiled code is built for."""
+    array = np.asarray(values)
+    if array.dtype.kind not in "fiubO":
+        raise ValueError(f"{name} must hold real numbers, got dtype {array.dtype}")
+    return array.astype(np.float64, order="C", copy=not array.flags.writeable)
+
+
+def require_finite(name: str, values: NDArray[Any]) -> None:
+    if np.count_nonzero(np.isfinite(values)) < values.size:
+        raise ValueError(f"{name} must be finite, got {values[~np.isfinite(values)][0]}")
+
+
+def as_count(name: str, value: Any, least: int = 0) -> int:
+    """A whole number; a float such as 1e6 is one too."""
+    whole = isinstance(value, int | np.integer) or (
+        isinstance(value, float | np.floating) and float(value).is_integer()
+    )
+    if not whole or value < least:
+        raise ValueError(f"{name} must be a whole number >= {least}, got {value!r}")
+    return int(value)
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """A real parameter and its range. The upper end is always open, so infinity is never valid."""
+
+    name: str
+    low: float = 0.0
+    high: float = math.inf
+    includes_low: bool = False
+
+    def scalar(self, value: ArrayLike) -> float:
+        if not isinstance(value, float | int):
+            array = as_floats(self.name, value)
+            if array.size != 1:
+                raise ValueError(f"{self.name} must be one number, got shape {array.shape}")
+            value = array.item()
+        if not (self.low < value < self.high or (self.includes_low and value == self.low)):
+            relation = "<=" if self.includes_low else "<"
+            bounds = f"{self.low:g} {relation} {self.name} < {self.high:g}"
+            raise ValueError(f"{self.name} must be in the range {bounds}, got {value}")
+        return float(value)
+
+    def array(self, values: ArrayLike) -> Floats:
+        if isinstance(values, float | int):
+            return np.array(self.scalar(values))
+        array = as_floats(self.name, values)
+        if array.size:
+            self.scalar(array.min())  # NaN comes through a minimum too
+            self.scalar(array.max())
+        return array

@@ -1,0 +1,96 @@
+"""The Chinese restaurant process: seatings, their probabilities, and the expected number of tables."""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from stochref.arguments import Floats, Integers, as_count
+from stochref.dirichlet.sticks import ALPHA
+from stochref.numerics.compiled import compiled
+from stochref.numerics.streams import draw_seeds, new_stream, seed_stream, uniform
+
+# B(2k) / 2k, of the digamma function's asymptotic series. From 16 up, the next term is below 1e-18.
+_DIGAMMA = (1 / 12, -1 / 120, 1 / 252, -1 / 240, 1 / 132, -691 / 32760, 1 / 12)
+_DIGAMMA_FROM = 16
+
+
+@compiled
+def _seat(seeds: Floats, alpha: float, labels: Integers) -> Integers:
+    """Joining a uniformly chosen earlier customer is joining a table in proportion to its size."""
+    stream = new_stream()
+    seed_stream(stream, seeds, 0)
+    tables = 0
+    for i in range(labels.size):
+        choice = uniform(stream) * (i + alpha)
+        if choice < i:
+            labels[i] = labels[int(choice)]
+        else:
+            labels[i] = tables
+            tables += 1
+    sizes = np.zeros(tables, np.int64)
+    for i in range(labels.size):
+        sizes[labels[i]] += 1
+    return sizes
+
+
+def crp_rng(alpha: float, n_customers: int, rng: np.random.Generator) -> tuple[Integers, Integers]:
+    """Each customer's table, numbered from 0 in order of first appearance, and the size of each table."""
+    alpha = ALPHA.scalar(alpha)
+    labels = np.empty(as_count("n_customers", n_customers), np.int64)
+    return labels, _seat(draw_seeds(rng, 1), alpha, labels)
+
+
+def _table_sizes(labels: ArrayLike) -> Integers:
+    labels = np.asarray(labels)
+    if labels.ndim != 1:
+        raise ValueError(f"labels must be one-dimensional, got shape {labels.shape}")
+    if not labels.size:
+        return np.empty(0, np.int64)
+    whole = labels.dtype.kind in "iub" or (
+        labels.dtype.kind == "f" and np.all(np.isfinite(labels) & (labels == np.floor(labels)))
+    )
+    if not whole or labels.min() < 0:
+        raise ValueError("labels must be whole numbers >= 0")
+    if labels.max() > 2 * labels.size:
+        return np.unique(labels, return_counts=True)[1]
+    return np.bincount(labels.astype(np.int64, copy=False))
+
+
+@compiled
+def _log_probability(sizes: Integers, alpha: float) -> float:
+    """Seat the tables one after another. Every term has the same sign, so nothing cancels."""
+    total = lost = before = 0.0
+    for size in sizes:
+        for seated in range(size):
+            if seated:
+                term = math.log1p((alpha + before) / seated)
+            elif before < 1e100 * alpha:
+                term = math.log1p(before / alpha)
+            else:
+                term = math.log(before) - math.log(alpha)
+            term -= lost  # Kahan's summation
+            lost = ((total + term) - total) - term
+            total += term
+        before += size
+    return 0.0 - total
+
+
+def crp_logpmf(labels: ArrayLike, alpha: float) -> float:
+    """The log-probability of the partition that `labels` describes, whatever the tables are numbered."""
+    return _log_probability(_table_sizes(labels), ALPHA.scalar(alpha))
+
+
+def _digamma_minus_log(x: float) -> float:
+    return -0.5 / x - sum(coefficient * x ** (-2 * k) for k, coefficient in enumerate(_DIGAMMA, 1))
+
+
+def dp_expected_clusters(alpha: float, n: int) -> float:
+    """The expected number of tables after n customers, the sum of alpha / (alpha + i) for i < n."""
+    alpha, n = ALPHA.scalar(alpha), as_count("n", n)
+    terms = [alpha / (alpha + i) for i in range(min(n, _DIGAMMA_FROM))]
+    if n > _DIGAMMA_FROM:
+        start = alpha + _DIGAMMA_FROM
+        terms.append(alpha * math.log1p((n - _DIGAMMA_FROM) / start))
+        terms.append(alpha * (_digamma_minus_log(alpha + n) - _digamma_minus_log(start)))
+    return math.fsum(terms)

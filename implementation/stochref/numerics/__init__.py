@@ -1,0 +1,1 @@
+"""Compiled building blocks that know no law: special functions, random streams, interpolation, threads."""
