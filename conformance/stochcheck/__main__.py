@@ -1,0 +1,5 @@
+"""`python -m stochcheck`"""
+
+from stochcheck.cli import main
+
+main()

@@ -1,0 +1,42 @@
+"""The command line. Each command imports what it needs when it runs, so that `--help` is quick."""
+
+import signal
+import sys
+
+import typer
+
+from stochcheck.cli import listing, replaying, running
+from stochcheck.errors import UsageError
+
+app = typer.Typer(
+    help="Check an implementation of statistical laws against their spec.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command("run")(running.run)
+app.command("replay")(replaying.replay)
+app.command("list")(listing.list_checks)
+
+
+def main() -> None:
+    # CI cancels a job with SIGTERM, which should end a run as Ctrl-C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        app(prog_name="stochcheck")
+    except UsageError as error:
+        _leave(str(error), 2)
+    except OSError as error:
+        _leave(f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}", 3)
+    except Exception:
+        # Python's own status for an uncaught error is 1, which here would blame the subject.
+        sys.excepthook(*sys.exc_info())
+        _leave("this is a fault of the suite's own", 3)
+
+
+def _leave(message: str, status: int) -> None:
+    from stochcheck.report.wording import printable
+
+    print("stochcheck: " + printable(message).replace("\n", "\n  | "), file=sys.stderr)
+    sys.exit(status)

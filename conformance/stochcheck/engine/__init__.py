@@ -1,0 +1,1 @@
+"""The way of a run: plan the cases, call the subject, judge, explain, record."""

@@ -1,0 +1,91 @@
+"""Choose the cases of a check. Most real faults are large but confined to a narrow region, so cover densely."""
+
+import json
+import math
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from scipy.stats import qmc
+
+from stochcheck.arrays import Ints
+from stochcheck.engine import search
+from stochcheck.spec import Case, Choice, Integer, Real, Space
+
+ROUND_SHARE = 1 / 12
+"""The share of cases that Hypothesis adds, at round values, where special-case branches live."""
+
+CORNER_SHARE = 1 / 6
+
+
+def generate(space: Space, count: int, seed: Sequence[int]) -> list[Case]:
+    """The examples, corners and landmarks of a space, a stratified sweep of about `count`, and round values."""
+    if not space.axes:
+        return distinct(map(space.complete, space.examples or [{}]))
+    rng = np.random.default_rng(seed)
+    count = max(2, round(count * space.density))
+    landmarks = _landmarks(space, rng)
+    # The engine's positional seed is `seed` in older SciPy and `rng` in newer; both still take `seed`.
+    points = qmc.Sobol(len(space.axes), seed=rng).random_base2(math.ceil(math.log2(count + len(landmarks))))
+    swept = [_at(space, point) for point in points[: count + len(landmarks)].tolist()]
+    chosen = [
+        *space.examples,
+        *(case | corner for case, corner in zip(swept, _corners(space, count, rng), strict=False)),
+        *(case | landmark for case, landmark in zip(swept[count:], landmarks, strict=True)),
+        *swept[:count],
+        *_round_values(space, int(count * ROUND_SHARE), seed),
+    ]
+    return distinct(map(space.complete, chosen))
+
+
+def distinct(cases: Iterable[Case]) -> list[Case]:
+    return list({json.dumps(case, sort_keys=True): case for case in cases}.values())
+
+
+def divisions(space: Space, cases: Sequence[Case]) -> list[Ints]:
+    """Ways to group neighbouring cases, for faults that are confined to a region: a label for each case."""
+    found: list[Ints] = []
+    for name, axis in space.axes.items():
+        values = [case[name] for case in cases]
+        if isinstance(axis, Choice):
+            found.append(np.unique(list(map(str, values)), return_inverse=True)[1])
+        elif isinstance(axis, Real | Integer):
+            ranks = np.searchsorted(np.sort(values), values)
+            found += [ranks * regions // len(cases) for regions in (3, 12) if 2 * regions <= len(cases)]
+    return found
+
+
+def _at(space: Space, point: Sequence[float]) -> Case:
+    return {name: axis.at(position) for (name, axis), position in zip(space.axes.items(), point, strict=True)}
+
+
+def _corners(space: Space, count: int, rng: np.random.Generator) -> list[Case]:
+    """The lowest and the highest corner, then as many others as the count affords."""
+    ranged = {name: axis for name, axis in space.axes.items() if isinstance(axis, Real | Integer)}
+    last = 2 ** len(ranged) - 1
+    others = 1 + rng.choice(max(last - 1, 0), min(int(count * CORNER_SHARE), max(last - 1, 0)), replace=False)
+    return [
+        {name: axis.high if corner >> bit & 1 else axis.low for bit, (name, axis) in enumerate(ranged.items())}
+        for corner in (0, last, *others.tolist())
+    ]
+
+
+def _landmarks(space: Space, rng: np.random.Generator) -> list[Case]:
+    """Partial cases that between them hold every landmark of every axis.
+
+    Half the cases serve each axis at most, so a landmark also meets ordinary values of the other axes.
+    """
+    marks = {name: axis.landmarks() for name, axis in space.axes.items()}
+    total = sum(map(len, marks.values()))
+    cases: list[Case] = [{} for _ in range(max(*map(len, marks.values()), total // 2))]
+    for name, values in marks.items():
+        for value, index in zip(values, rng.permutation(len(cases)), strict=False):
+            cases[index][name] = value
+    return cases
+
+
+def _round_values(space: Space, count: int, seed: Sequence[int]) -> list[Case]:
+    cases = [_at(space, point) for point in search.positions(len(space.axes), count, seed)] if count else []
+    return [
+        {name: axis.rounded(case[name], 1 + index % 2) for name, axis in space.axes.items()}
+        for index, case in enumerate(cases)
+    ]

@@ -1,0 +1,104 @@
+"""What it is to try a check on some cases, whichever kind the check is."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from stochcheck.engine import seeds
+from stochcheck.engine.calls import render_call
+from stochcheck.laws.catalogue import Catalogue
+from stochcheck.report.record import Estimate, Evidence, Finding, Outcome, Rerun
+from stochcheck.spec import Abstain, Case, Check, Subject
+from stochcheck.subjects.faults import Declined, Raised, SubjectFault, WrongAnswer
+
+FATAL = ("hung", "crashed", "memory", "protocol")
+"""Faults that cost a wait or a restart, so that one is enough for a check."""
+
+
+@dataclass
+class Trial:
+    """One case, and how it went."""
+
+    case: Case
+    outcome: Outcome = "unreached"
+    note: str = ""
+    finding: Finding | None = None
+    relative_error: float | None = None
+    residual: float | None = None
+    work_to_show: float = 0.0
+    """For a statistical finding, the work at which this case alone should show it."""
+
+
+@dataclass
+class Examination:
+    trials: list[Trial]
+    draws: int = 0
+    estimates: list[Estimate] = field(default_factory=list)
+    open_suspects: list[Evidence] = field(default_factory=list)
+    judge_seconds: float = 0.0
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [trial.finding for trial in self.trials if trial.finding is not None]
+
+    @property
+    def judged(self) -> int:
+        return sum(trial.outcome in ("passed", "failed") for trial in self.trials)
+
+
+@dataclass(frozen=True)
+class Examiner:
+    """A check, a subject, and the conditions that fix every draw."""
+
+    check: Check
+    subject: Subject
+    catalogue: Catalogue
+    seed: int
+    alpha: float
+    conditions: Rerun
+
+    def start_stream(self, case: Case, *stage: object) -> None:
+        self.subject.seed(seeds.derive(self.seed, self.check.id, self.conditions.stream, case, *stage))
+
+    def attempt(self, trial: Trial, action: Callable[[], None]) -> bool:
+        """Do something with the subject for one case, and note in the trial whatever stops it."""
+        self.subject.last_call = None
+        try:
+            action()
+        except Abstain as reason:
+            trial.outcome, trial.note = "abstained", str(reason)
+        except Declined as fault:
+            trial.outcome, trial.note = "declined", str(fault)
+        except SubjectFault as fault:
+            if isinstance(fault, Raised) and self.check.may_refuse:
+                trial.outcome, trial.note = "refused", str(fault)
+            else:
+                trial.outcome, trial.finding = "failed", self._finding(trial.case, fault)
+        else:
+            return True
+        return False
+
+    def last_call(self) -> str:
+        call = self.subject.last_call
+        return "" if call is None else render_call(call, self.catalogue.operations.get(call.operation))
+
+    def _finding(self, case: Case, fault: SubjectFault) -> Finding:
+        if isinstance(fault, WrongAnswer):
+            quantity, expected, observed = fault.quantity, fault.expected, fault.observed
+        else:
+            quantity = self.subject.last_call.operation if self.subject.last_call else "the subject"
+            verb = {"raised": "raised ", "memory": "ran out of memory: "}.get(fault.kind, "")
+            expected, observed = "", f"{quantity} {verb}{fault}"
+        return Finding(
+            kind=fault.kind,
+            quantity=quantity,
+            case=case,
+            call=self.last_call(),
+            expected=expected,
+            observed=observed,
+            log=fault.log,
+            rerun=self.conditions,
+        )
+
+
+def trials_of(cases: Sequence[Case]) -> list[Trial]:
+    return [Trial(case) for case in cases]

@@ -1,0 +1,57 @@
+"""Try a numerical check: every claim that it yields is held against its tolerance."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from stochcheck.engine.examination import FATAL, Examination, Examiner, Trial, trials_of
+from stochcheck.evidence.tolerance import Comparison, Discrepancy, assess
+from stochcheck.report.record import Finding
+from stochcheck.spec import Abstain, Case
+
+
+def examine(examiner: Examiner, cases: Sequence[Case]) -> Examination:
+    trials = trials_of(cases)
+    for trial in trials:
+        examiner.start_stream(trial.case)
+        examiner.attempt(trial, partial(_try, examiner, trial))
+        if trial.finding is not None and trial.finding.kind in FATAL:
+            break
+    return Examination(trials)
+
+
+def _try(examiner: Examiner, trial: Trial) -> None:
+    counted = False
+    for claim in examiner.check(examiner.subject, trial.case):
+        if not isinstance(claim, Comparison):
+            counted = True
+            continue
+        assessment = assess(claim, examiner.check.accuracy, examiner.subject.precision)
+        if assessment.counted:
+            counted = True
+            trial.relative_error = max(assessment.relative_error, trial.relative_error or 0.0)
+        if assessment.worst is not None:
+            trial.outcome, trial.finding = "failed", _finding(examiner, trial.case, claim, assessment.worst)
+            return
+    if not counted:
+        raise Abstain("the problem is too ill-conditioned to prove anything, or beyond the oracle")
+    trial.outcome = "passed"
+
+
+def _finding(examiner: Examiner, case: Case, claim: Comparison, worst: Discrepancy) -> Finding:
+    index, shape = worst.index, claim.expected.shape
+    inputs = [f"{name} = {np.broadcast_to(values, shape)[index].item()!r}" for name, values in claim.at.items()]
+    place = f" at {', '.join(inputs)}" if inputs else f" at {list(index)}" if claim.expected.size > 1 else ""
+    finite = np.isfinite(worst.error)
+    return Finding(
+        kind="wrong",
+        # NaN and infinities usually have a cause of their own, so they are shrunk and shown separately.
+        quantity=claim.quantity if finite else f"{claim.quantity} (not finite)",
+        case=case,
+        call=examiner.last_call(),
+        expected=f"{float(claim.expected[index]):.15g}{place}",
+        observed=f"{float(claim.observed[index]):.15g}",
+        gap=f"{worst.error:.3g}, where {worst.tolerance:.3g} is allowed" if finite else "",
+        rerun=examiner.conditions,
+    )

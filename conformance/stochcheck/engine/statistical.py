@@ -1,0 +1,77 @@
+"""Try a statistical check: screen every case, then let the judge follow its suspects."""
+
+import time
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from stochcheck.arrays import Ints
+from stochcheck.engine import estimates
+from stochcheck.engine.cases import divisions
+from stochcheck.engine.examination import Examination, Examiner, Trial, trials_of
+from stochcheck.engine.sampling import Sampling
+from stochcheck.evidence.judge import judge
+from stochcheck.evidence.screen import residual
+from stochcheck.spec import Abstain, Case
+
+
+class _Derailed(Exception):
+    """A confirmation met a fault that needs no statistics."""
+
+
+def examine(examiner: Examiner, cases: Sequence[Case]) -> Examination:
+    examination = Examination(trials_of(cases))
+    samplings: list[Sampling] = []
+    for trial in examination.trials:
+        examiner.attempt(trial, partial(_screen, examiner, trial, samplings))
+        if trial.finding is not None:
+            break
+    else:
+        if samplings:
+            _judge(examiner, samplings, examination)
+    examination.draws = sum(sampling.draws for sampling in samplings)
+    return examination
+
+
+def _screen(examiner: Examiner, trial: Trial, samplings: list[Sampling]) -> None:
+    sampling = Sampling(examiner, trial)
+    telling = [
+        tally
+        for tally in sampling.tallies.values()
+        if tally.counts.any() and (tally.table.directions or tally.table.bins is not None) and len(tally.counts) > 1
+    ]
+    if not telling:
+        raise Abstain("the law leaves nothing to count here")
+    trial.outcome = "passed"
+    trial.residual = residual(telling[0]) if telling[0].table.directions else None
+    samplings.append(sampling)
+
+
+def _judge(examiner: Examiner, samplings: Sequence[Sampling], examination: Examination) -> None:
+    drawing = 0.0
+
+    def fresh(view: str, rank: int, case: int, rounds: int, step: int) -> Ints:
+        nonlocal drawing
+        sampling, began = samplings[case], time.perf_counter()
+        counts = np.zeros_like(sampling.tallies[view].counts)
+        examiner.attempt(sampling.trial, lambda: np.copyto(counts, sampling.fresh(view, rounds, rank, step)))
+        drawing += time.perf_counter() - began
+        if sampling.trial.finding is not None:
+            # These draws belong to this suspect, so only the whole check can repeat them.
+            sampling.trial.finding.rerun = None
+            raise _Derailed
+        return counts
+
+    started = time.perf_counter()
+    regions = divisions(examiner.check.space, [sampling.trial.case for sampling in samplings])
+    tallies = [sampling.tallies for sampling in samplings]
+    try:
+        judgement = judge(tallies, fresh, examiner.alpha, regions, examiner.conditions.direction)
+    except _Derailed:
+        return
+    examination.estimates = estimates.stated(tallies, judgement.open)
+    examination.open_suspects = [estimates.evidence(suspect, samplings) for suspect in judgement.open]
+    if judgement.confirmed is not None:
+        estimates.convict(judgement.confirmed, samplings, examiner.conditions if len(samplings) == 1 else None)
+    examination.judge_seconds = time.perf_counter() - started - drawing

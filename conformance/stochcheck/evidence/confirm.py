@@ -1,0 +1,114 @@
+"""Confirmation: one test, fixed before its draws are made, that alone can fail a subject.
+
+The evidence is an average of likelihood ratios, each against the null that favours it most. That is a
+non-negative supermartingale, so by Ville's inequality it ever reaches 1/alpha with probability at most alpha.
+"""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from stochcheck.arrays import Floats, Ints
+from stochcheck.evidence.screen import DESIGN_SHIFT, Suspect, Tally
+
+EFFECT_SIZES = np.array([1.0, 0.5, 2.0, 4.0])
+"""The tilts that are averaged, as multiples of the design tilt, which comes first."""
+
+ROUNDS_PER_SCREEN = 4
+"""Draws are made in rounds. The screen takes this many, so a false suspect can cost a fraction of it."""
+
+MOST_ROUNDS = 48 * ROUNDS_PER_SCREEN
+"""By now a suspect that has not sunk has almost always gathered the evidence that a level of 1e-13 needs."""
+
+# A cell that the tilt favours by more than this many nats gains nothing, and the sums could overflow.
+STEEPEST = 30.0
+
+
+@dataclass(frozen=True)
+class Confirmation:
+    suspect: Suspect
+    outcome: Literal["confirmed", "cleared", "open"]
+    log_evidence: float
+    log_threshold: float
+    rounds: int
+    tallies: Mapping[int, Tally]
+    """The fresh counts of each case."""
+
+
+class Tilt:
+    """The alternative in which each cell's probability is multiplied by exp(theta * score)."""
+
+    def __init__(self, scores: Mapping[int, Floats], screened: Mapping[int, Tally]) -> None:
+        tables = [screened[case].table for case in scores]
+        self._width = max(len(table.probabilities) for table in tables)
+        self._scores = self._stack(list(scores.values()))
+        self._probabilities = self._stack([table.probabilities for table in tables])
+        self._slack = self._stack([table.slack for table in tables])[:, :-1]
+        sizes = np.array([screened[case].counts.sum() for case in scores], dtype=float)
+        self._thetas = self._design(sizes) * EFFECT_SIZES
+        self._log_normalisers = np.array([self._log_largest_mean(theta) for theta in self._thetas])
+
+    def log_ratios(self, counts: list[Ints]) -> Floats:
+        """The log-likelihood ratio of the cases' counts at each effect size."""
+        stacked = self._stack(counts)
+        ratios: Floats = self._thetas * np.sum(stacked * self._scores) - self._log_normalisers @ stacked.sum(1)
+        return ratios
+
+    def _stack(self, rows: list[Floats] | list[Ints]) -> Floats:
+        stacked = np.zeros((len(rows), self._width))
+        for target, row in zip(stacked, rows, strict=True):
+            target[: len(row)] = row
+        return stacked
+
+    def _log_largest_mean(self, theta: float) -> Floats:
+        """For each case, a bound on log E exp(theta * score) over every law within the slack."""
+        gain = np.expm1(theta * self._scores)
+        mean = np.sum(self._probabilities * gain + self._probabilities, axis=1)
+        bound: Floats = np.log(mean + np.sum(self._slack * np.abs(np.diff(gain)), axis=1))
+        return bound
+
+    def _design(self, sizes: Floats) -> float:
+        """The tilt whose divergence over a screen's draws is that of the design shift."""
+        variance = float(sizes @ np.sum(self._probabilities * self._scores**2, axis=1))
+        if not variance > 0:
+            return 0.0
+        steepest = STEEPEST / float(np.abs(self._scores).max())
+        low, high, theta = 0.0, steepest, min(DESIGN_SHIFT / math.sqrt(variance), steepest)
+        for _ in range(20):
+            tilted = self._probabilities * np.exp(theta * self._scores)
+            total = tilted.sum(axis=1)
+            divergence = sizes @ (theta * np.sum(tilted * self._scores, axis=1) / total - np.log(total))
+            ratio = divergence / (DESIGN_SHIFT**2 / 2)
+            if 0.9 < ratio < 1.1 or low == steepest:
+                break
+            low, high = (theta, high) if ratio < 1 else (low, theta)
+            theta = min(2 * theta, (low + high) / 2)
+        return theta
+
+
+def confirm(
+    suspect: Suspect, screened: Mapping[int, Tally], draw: Callable[[int, int, int], Ints], alpha: float
+) -> Confirmation:
+    """Follow a suspect on fresh draws. `draw(case, rounds, step)` returns new counts."""
+    tilt = Tilt(suspect.scores, screened)
+    head_start = suspect.head_start
+    if head_start is None:
+        head_start = float(tilt.log_ratios([screened[case].counts for case in suspect.scores])[0])
+    fresh = {case: np.zeros_like(screened[case].counts) for case in suspect.scores}
+    threshold = -math.log(alpha)
+    ratios, evidence, rounds, step = np.zeros(len(EFFECT_SIZES)), 0.0, 0, 0
+    # The screen's evidence only steers how long we go on. It never counts towards the verdict.
+    while evidence < threshold and (afloat := head_start + ratios[0] > suspect.bar) and rounds < MOST_ROUNDS:
+        more = min(max(1, rounds // 3), MOST_ROUNDS - rounds)
+        for case in fresh:
+            fresh[case] = fresh[case] + draw(case, more, step)
+        rounds, step = rounds + more, step + 1
+        ratios = tilt.log_ratios(list(fresh.values())).astype(float)
+        evidence = float(np.logaddexp.reduce(ratios)) - math.log(len(ratios))
+    tallies = {case: Tally(screened[case].table, counts) for case, counts in fresh.items()}
+    if evidence >= threshold:
+        return Confirmation(suspect, "confirmed", evidence, threshold, rounds, tallies)
+    return Confirmation(suspect, "open" if afloat else "cleared", evidence, threshold, rounds, tallies)

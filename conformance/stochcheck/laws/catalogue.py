@@ -1,0 +1,83 @@
+"""Every requirement that a run knows of."""
+
+import difflib
+import importlib
+import pkgutil
+import runpy
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+
+from stochcheck.errors import UsageError
+from stochcheck.evidence.tolerance import Level
+from stochcheck.spec import Check, Law, Mixup, Operation
+
+READING_ORDER = ("tweedie", "gem", "crp", "dp", "gp", "mixture")
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    laws: Sequence[Law]
+    """An extension adds requirements to a law by declaring another `Law` of the same name."""
+
+    @cached_property
+    def checks(self) -> dict[str, Check]:
+        names = list(dict.fromkeys(law.name for law in self.laws))
+        declared = [check for law in self.laws for check in law.checks]
+        if repeated := [name for name, times in Counter(check.id for check in declared).items() if times > 1]:
+            raise UsageError(f"the check {repeated[0]} is declared twice")
+        declared.sort(key=lambda check: (names.index(check.law), check.level, check.kind))
+        return {check.id: check for check in declared}
+
+    @cached_property
+    def operations(self) -> dict[str, Operation]:
+        return {operation.name: operation for law in self.laws for operation in law.operations}
+
+    @cached_property
+    def mixups(self) -> list[Mixup]:
+        return [mixup for law in self.laws for mixup in law.mixups]
+
+    def share_of(self, alpha: float) -> float:
+        """One statistical check's level. The split is over the whole catalogue, so no selection changes it."""
+        return alpha / sum(check.kind == "statistical" for check in self.checks.values())
+
+    def select(self, only: Sequence[str], level: Level) -> list[Check]:
+        known = [*(law.name for law in self.laws), *self.checks]
+        for name in only:
+            if name not in known:
+                near = difflib.get_close_matches(name, known, n=1)
+                advice = f"did you mean {near[0]}?" if near else "`stochcheck list` shows them."
+                raise UsageError(f"there is no law or check called {name!r}; {advice}")
+            if name in self.checks and self.checks[name].level not in ("core", level):
+                raise UsageError(f"{name} is a strict check: add --level strict")
+        return [
+            check
+            for check in self.checks.values()
+            if check.level in ("core", level) and (not only or check.id in only or check.law in only)
+        ]
+
+
+def load(extensions: Sequence[str] = ()) -> Catalogue:
+    return Catalogue([*_built_in(), *(law for extension in extensions for law in _declared_in(extension))])
+
+
+@cache
+def _built_in() -> list[Law]:
+    folders = sorted(path.parent for path in Path(__file__).parent.glob("*/law.py"))
+    for folder in folders:
+        for module in pkgutil.iter_modules([str(folder)]):
+            importlib.import_module(f"{__package__}.{folder.name}.{module.name}")
+    laws = [importlib.import_module(f"{__package__}.{folder.name}.law").law for folder in folders]
+    return sorted(laws, key=lambda law: (*READING_ORDER, law.name).index(law.name))
+
+
+def _declared_in(extension: str) -> list[Law]:
+    try:
+        names = runpy.run_path(extension) if extension.endswith(".py") else vars(importlib.import_module(extension))
+    except Exception as error:
+        raise UsageError(f"the extension {extension} did not load: {type(error).__name__}: {error}") from None
+    if not (laws := [value for value in names.values() if isinstance(value, Law)]):
+        raise UsageError(f"the extension {extension} declares no Law")
+    return laws

@@ -1,0 +1,105 @@
+"""Views that see dependence: the joint cells of pairs, and exact repeats."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from stochcheck.arrays import Bools, Floats, Ints
+from stochcheck.evidence.precision import Precision
+from stochcheck.evidence.table import GENERIC
+from stochcheck.spec import Direction, Effect, Partition, Table, View
+
+SIDE = 8
+"""Cells along each side of a pair's table. A joint cell's number must fit in a byte."""
+
+
+def pair_view(
+    name: str, first: Partition, second: Partition, cells: Callable[[Any], tuple[Ints, Ints]], *, stated: bool = False
+) -> list[View]:
+    """Independent pairs, given as each member's cell. No view results if a member's law has a single cell."""
+    if not (len(first.edges) and len(second.edges)):
+        return []
+    shape = len(first.probabilities), len(second.probabilities)
+    (left, left_spread), (right, right_spread) = _contrasts(first), _contrasts(second)
+    directions = [
+        Direction(
+            "correlation",
+            np.outer(left, right).ravel(),
+            effect=Effect(f"correlation of {name}", 0.0) if stated else None,
+        ),
+        Direction("correlated spread", np.outer(left_spread, right_spread).ravel(), 2 * GENERIC),
+        Direction("spread after level", np.outer(left, right_spread).ravel(), GENERIC),
+        Direction("level after spread", np.outer(left_spread, right).ravel(), GENERIC),
+    ]
+    if shape[0] == shape[1]:
+        # Centred in each member, so that an error in the common law is not taken for dependence.
+        agreement = (np.eye(shape[0]) - first.probabilities[:, None]).T @ (
+            np.eye(shape[0]) - second.probabilities[:, None]
+        )
+        directions.append(Direction("agreement", agreement.ravel(), 2 * GENERIC))
+    probabilities = np.outer(first.probabilities, second.probabilities).ravel()
+    # In row order a cumulative probability is F(i - 1) + (F(i) - F(i - 1)) G(j).
+    slack = np.full(probabilities.size - 1, 2 * first.slack.max() + second.slack.max())
+
+    def count(sample: Any) -> Ints:
+        rows, columns = cells(sample)
+        return np.bincount((rows * shape[1] + columns).ravel(), minlength=probabilities.size)
+
+    def describe(chosen: Bools) -> str:
+        grid = chosen.reshape(shape)
+        example = f"one {first.describe(np.arange(shape[0]) == 0)}, the other {second.describe(grid[0])}"
+        return f"{chosen.sum()} of their {chosen.size} joint cells" + (f", such as {example}" if grid[0].any() else "")
+
+    return [View(name, Table(probabilities, slack, directions), count, describe)]
+
+
+def disjoint_pairs(cells: Ints, lag: int, skip: int = 0) -> tuple[Ints, Ints]:
+    """Pairs that lie `lag` apart along the first axis, with no member used twice."""
+    blocks = (len(cells) - skip) // (2 * lag)
+    paired = cells[skip : skip + blocks * 2 * lag].reshape(blocks, 2, lag, *cells.shape[1:])
+    return paired[:, 0], paired[:, 1]
+
+
+def repeats_view(
+    name: str, partition: Partition, precision: Precision, values: Callable[[Any], Floats], most: int
+) -> list[View]:
+    """How many of a sample's first `most` values equal an earlier one.
+
+    Correct code repeats itself too. If no single value has more than probability q, the chance that the next
+    repeats one of fewer than `most` is below `most` q, whatever came before. Atoms and outer cells are left out.
+    """
+    edges, masses = partition.edges, partition.probabilities[1:-1]
+    spacing = precision.eps * np.maximum(np.abs(edges[:-1]), np.abs(edges[1:]))
+    # Of a cell's mass, one representable value takes at most 16 times its even share, or 16 of the generator's steps.
+    heaviest = 16 * np.maximum(masses * spacing / np.diff(edges), precision.grain)
+    smooth = (most * heaviest < 0.25) & ~((edges[:-1] < 0) & (edges[1:] >= 0) & (np.diff(edges) < 1e3 * precision.tiny))
+    if not smooth.any():
+        return []
+    chance = most * float(heaviest[smooth].max())
+
+    def count(sample: Any) -> Ints:
+        ordered = np.sort(values(sample).ravel()[:most])
+        ends = ordered.searchsorted(edges, side="right")
+        repeated = np.concatenate([[0, 0], np.cumsum(ordered[1:] == ordered[:-1])])
+        repeats = np.diff(repeated[ends])[smooth].sum()
+        return np.array([np.diff(ends)[smooth].sum() - repeats, repeats])
+
+    # Any chance from 0 to the bound is right.
+    table = Table(
+        np.array([1 - chance / 2, chance / 2]),
+        np.array([chance / 2]),
+        [Direction("exact repeats", np.array([0.0, 1.0]))],
+    )
+    return [View(name, table, count, lambda cells: "exact repeats" if cells[1] else "distinct values")]
+
+
+def _contrasts(partition: Partition) -> tuple[Floats, Floats]:
+    """Two scores, for level and spread, with mean 0, variance 1 and no correlation. The second may vanish."""
+    found: list[Floats] = []
+    weights = partition.probabilities
+    for raw in partition.components[:2]:
+        score = raw - raw @ weights - sum((raw * earlier) @ weights * earlier for earlier in found)
+        size = np.sqrt(score**2 @ weights)
+        found.append(score / size if size > 1e-6 else np.zeros_like(score))
+    return found[0], found[1]

@@ -1,0 +1,58 @@
+"""What is required of every operation."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from stochcheck.spec import Choice, Claims, Law, Space, Subject, holds, refuses
+
+
+def require_unchanged_arguments(law: Law, cases: Space, arguments: Callable[..., Mapping[str, Any]]) -> None:
+    """`arguments(**case)` gives a value for every parameter name that the law's operations use."""
+    # Numbers cannot be changed in place, so only operations that are given something larger are watched.
+    watched = {
+        one.name: list(one.example)
+        for one in law.operations
+        if any(
+            not isinstance(value, int | float)
+            for name, value in one.example.items()
+            if name not in ("rng", "atoms_rng")
+        )
+    }
+
+    @law.numerical(cases.but(density=0.25, operation=Choice(list(watched), declinable=True)), *watched)
+    def arguments_unchanged(subject: Subject, operation: str, **case: Any) -> Claims:
+        """Every operation leaves its arguments as it found them."""
+        names, given = watched[operation], arguments(**case)
+        changed = subject.changed_arguments(operation, *(given[name] for name in names))
+        yield holds(
+            not changed,
+            f"the arguments of {operation}",
+            "no change",
+            f"a change to {', '.join(names[i] for i in changed)}",
+        )
+
+
+def require_refusal_of_invalid(law: Law, defects: Mapping[str, Mapping[str, Any]]) -> None:
+    """Each defect replaces some of the example arguments, in every operation that has those parameters.
+
+    A defect's "only" lists the operations for which it is one, if not all.
+    """
+    operations = {one.name: one.example for one in law.operations}
+    replaced = {
+        label: {name: value for name, value in defect.items() if name != "only"} for label, defect in defects.items()
+    }
+    examples = [
+        {"operation": name, "defect": label}
+        for label, defect in defects.items()
+        for name in defect.get("only", operations)
+        if replaced[label].keys() <= operations[name].keys()
+    ]
+    cases = Space({}, examples=examples, form=lambda case: case["operation"])
+
+    @law.numerical(
+        cases, *dict.fromkeys(case["operation"] for case in examples), level="strict", formula="; ".join(defects)
+    )
+    def invalid(subject: Subject, operation: str, defect: str) -> Claims:
+        """Invalid parameters get a refusal or NaN, never a plausible number."""
+        arguments = (operations[operation] | replaced[defect]).values()
+        yield refuses(f"the answer of {operation} to invalid input", subject.call, operation, *arguments)

@@ -1,0 +1,228 @@
+"""What is required of every sampler that makes n draws in a call."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from stochcheck.arrays import Floats, Ints
+from stochcheck.laws.common.dependence import SIDE, disjoint_pairs, pair_view, repeats_view
+from stochcheck.spec import (
+    Case,
+    Choice,
+    Claims,
+    Experiment,
+    Integer,
+    Law,
+    Partition,
+    Space,
+    Subject,
+    View,
+    draws,
+    holds,
+)
+
+CALL_COST = 400.0
+"""What a plain implementation spends on a call before its first draw."""
+
+LAGS = (1, 2, 3, 4, 16, 256)
+SMALL_SIZES = (1, 1, 2, 3, 4, 5, 8, 17, 64)
+LARGE_VALUES = (1000, 2**16 + 1001, 2**20 + 1001)
+
+
+@dataclass(frozen=True)
+class Sampler:
+    """A subject's sampler at one case."""
+
+    subject: Subject
+    operation: str
+    arguments: Callable[[int], Sequence[Any]]
+    """The arguments that ask for n draws."""
+    law: Callable[[], Partition]
+    """The law of the summary. Some 32 cells are enough."""
+    _: KW_ONLY
+    cost: float = 1.0
+    shape: tuple[int, ...] = ()
+    """The shape of one draw."""
+    summary: Callable[[Floats], Floats] = lambda sample: sample
+    """One number for each draw."""
+    support: tuple[float, float] = (-np.inf, np.inf)
+    continuous: bool = True
+
+    @cached_property
+    def partition(self) -> Partition:
+        return self.law()
+
+    @property
+    def width(self) -> int:
+        return int(np.prod(self.shape))
+
+    def draw(self, n: int) -> Floats:
+        return draws(self.subject.call(self.operation, *self.arguments(n)), (n, *self.shape), *self.support)
+
+    def calls(self, times: int, n: int) -> Floats:
+        """The summaries of several calls: (times, n)."""
+        (joined,) = self.subject.repeat(times, self.operation, *self.arguments(n))
+        sample = draws(joined.rows(n * self.width), None, *self.support)
+        return self.summary(sample.reshape(times * n, *self.shape)).reshape(times, n)
+
+    def experiment(self, *views: View) -> Experiment:
+        """Count whole draws into these views."""
+        return Experiment(self.draw, views, self.cost, self.width)
+
+
+@dataclass(frozen=True)
+class Located:
+    """Summaries, with the coarse cell of each."""
+
+    values: Floats
+    cells: Ints
+
+
+def require_of_sampler(
+    law: Law, cases: Space, operation: str, sampler: Callable[..., Sampler], cheap: Case, prefix: str = ""
+) -> None:
+    """Declare the common requirements. `sampler(subject, **case)` builds it; `cheap` is the case for big calls."""
+    sizes = cases.but(density=0.25, n=Integer(1, 300, switches=(2, 4, 16, 256)))
+
+    @law.numerical(sizes, operation, name=f"{prefix}shape")
+    def shape(subject: Subject, n: int, **case: Any) -> Claims:
+        """A call returns n finite draws inside the support, in the stated shape, for every n down to 1."""
+        yield holds(len(sample := sampler(subject, **case).draw(n)) == n, "the number of draws", str(n), len(sample))
+
+    @law.numerical(sizes, operation, name=f"{prefix}reproducible")
+    def reproducible(subject: Subject, n: int, **case: Any) -> Claims:
+        """The same generator state gives the same draws."""
+        yield from same_again(subject, lambda: sampler(subject, **case).draw(n))
+
+    @law.statistical(cases.but(density=0.25), operation, name=f"{prefix}independence", effort=0.5)
+    def independence(subject: Subject, **case: Any) -> Experiment:
+        """The draws of one call are independent in the order returned: near and far pairs follow the product
+        law, and values repeat no more often than rounding explains."""
+        made = sampler(subject, **case)
+        coarse = made.partition.coarsened(SIDE)
+        return Experiment(
+            lambda n: locate(made.summary(made.draw(n)), coarse),
+            _within_call(made, LAGS, 2**18),
+            made.cost + 1,
+            made.width,
+        )
+
+    @law.statistical(cases.but(density=0.25, n=Choice(SMALL_SIZES)), operation, name=f"{prefix}small_calls", effort=0.5)
+    def small_calls(subject: Subject, n: int, **case: Any) -> Experiment:
+        """In calls of a few draws, down to one, the first and the last follow the law like the rest, and
+        successive calls are independent."""
+        made = sampler(subject, **case)
+        fine, coarse = made.partition, made.partition.coarsened(SIDE)
+        views = [
+            View.of(
+                "draws of small calls",
+                fine,
+                fine.shapes(4, stated=True) + fine.tail_sets(),
+                lambda s: s.values,
+                learn=True,
+            ),
+            View.of("first draws of calls", fine, fine.shapes(2) + fine.tail_sets(), lambda s: s.values[:, 0]),
+            View.of("last draws of calls", fine, fine.shapes(2) + fine.tail_sets(), lambda s: s.values[:, -1]),
+            *between_calls(fine, subject, continuous=made.continuous),
+            *pair_view("neighbours in a small call", coarse, coarse, lambda s: disjoint_pairs(s.cells.T, 1)),
+            *(
+                pair_view("a call's two ends", coarse, coarse, lambda s: (s.cells[:, 0], s.cells[:, -1]))
+                if n > 2
+                else ()
+            ),
+        ]
+        return Experiment(
+            lambda times: locate(made.calls(times, n), coarse), views, CALL_COST + n * made.cost, n * made.width, n
+        )
+
+    examples = [cases.complete(cheap | {"values": values}) for values in LARGE_VALUES]
+
+    @law.statistical(replace(cases, axes={}, examples=examples), operation, name=f"{prefix}large_calls", effort=0.1)
+    def large_calls(subject: Subject, values: int, **case: Any) -> Experiment:
+        """A call for over a million numbers follows the law to its last draw, without reusing earlier ones."""
+        made = sampler(subject, **case)
+        n, fine, coarse = values // made.width, made.partition, made.partition.coarsened(SIDE)
+        views = [
+            View.of(
+                "draws of large calls",
+                fine,
+                fine.shapes(4, stated=True) + fine.tail_sets(),
+                lambda s: s.values,
+                learn=True,
+            ),
+            View.of(
+                "the end of large calls", fine, fine.shapes(2) + fine.tail_sets(), lambda s: s.values[-n // 1024 :]
+            ),
+            *_within_call(made, (1,), n),
+        ]
+        # The draw here is a whole call, declared so large that the engine asks for one at a time.
+        return Experiment(lambda _: locate(made.summary(made.draw(n)), coarse), views, n * made.cost, 2**30, n)
+
+
+def same_again(subject: Subject, draw: Callable[[], Floats]) -> Claims:
+    first, second = draw(), draw()
+    subject.rewind()
+    for before in (first, second):
+        again = draw()
+        same = np.array_equal(again, before, equal_nan=True)
+        yield holds(
+            same,
+            "the draws from the same generator state",
+            f"{before.ravel()[:3].tolist()}...",
+            f"{again.ravel()[:3].tolist()}...",
+        )
+
+
+def between_calls(partition: Partition, subject: Subject, *, continuous: bool) -> list[View]:
+    """Views of a `Located` sample that has a row for each call."""
+    coarse = partition.coarsened(SIDE)
+
+    def across_the_gap(sample: Located) -> tuple[Ints, Ints]:
+        earlier, later = disjoint_pairs(sample.cells, 1)
+        return earlier[..., -1], later[..., 0]
+
+    views = [
+        *pair_view("successive calls", coarse, coarse, lambda s: disjoint_pairs(s.cells, 1), stated=True),
+        *pair_view("successive calls, from the second", coarse, coarse, lambda s: disjoint_pairs(s.cells, 1, skip=1)),
+        *pair_view("a call's last draw and the next call's first", coarse, coarse, across_the_gap),
+    ]
+    # One value of each call is compared, since calls that are seeded with 31 bits may coincide as wholes.
+    repeats = repeats_view("values of different calls", partition, subject.precision, lambda s: s.values[:, 0], 2**12)
+    return views + repeats if continuous else views
+
+
+def locate(values: Floats, coarse: Partition) -> Located:
+    return Located(values, coarse.locate(values))
+
+
+def _within_call(sampler: Sampler, lags: Sequence[int], compared: int) -> list[View]:
+    coarse = sampler.partition.coarsened(SIDE)
+
+    def at_lag(lag: int, skip: int = 0) -> Callable[[Located], tuple[Ints, Ints]]:
+        return lambda sample: disjoint_pairs(sample.cells, lag, skip)
+
+    def halves(step: int) -> Callable[[Located], tuple[Ints, Ints]]:
+        def pairs(sample: Located) -> tuple[Ints, Ints]:
+            half = len(sample.cells) // 2
+            return sample.cells[:half], sample.cells[len(sample.cells) - half :][::step]
+
+        return pairs
+
+    pairings = {f"draws {lag} apart": at_lag(lag) for lag in lags}
+    pairings |= {
+        "neighbours, from the second draw": at_lag(1, skip=1),
+        "a call's halves": halves(1),
+        "mirrored draws": halves(-1),
+    }
+    views = [
+        view
+        for name, pairs in pairings.items()
+        for view in pair_view(name, coarse, coarse, pairs, stated=name == "draws 1 apart")
+    ]
+    precision = sampler.subject.precision
+    compared = min(compared, int(2**-8 / precision.grain))
+    repeats = repeats_view("values of one call", sampler.partition, precision, lambda s: s.values, compared)
+    return views + repeats if sampler.continuous else views

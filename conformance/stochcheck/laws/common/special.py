@@ -1,0 +1,33 @@
+"""Log-probabilities without the cancellation of their textbook forms, in the manner of Loader (2000)."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import gammaln
+
+from stochcheck.arrays import Floats
+
+# The terms of Stirling's series in 1/k^2. From k = 15 the first one left out is below 1e-17.
+STIRLING = (1 / 12, -1 / 360, 1 / 1260, -1 / 1680, 1 / 1188, -691 / 360360)
+
+
+def log_poisson(k: ArrayLike, mean: ArrayLike) -> Floats:
+    """log(mean^k exp(-mean) / k!), for any real k from 0."""
+    k, mean = np.asarray(k, dtype=float), np.asarray(mean, dtype=float)
+    with np.errstate(all="ignore"):
+        excess = (mean - k) / k
+        log_ratio = np.where(np.abs(excess) < 0.5, np.log1p(excess), np.log(mean) - np.log(k))
+        return np.where(k == 0, -mean, k * (log_ratio - excess) - _log_factorial_remainder(k))
+
+
+def log_gamma_density(x: ArrayLike, shape: ArrayLike, scale: ArrayLike) -> Floats:
+    """The Gamma log-density at x above 0."""
+    density: Floats = log_poisson(shape, np.divide(x, scale)) + np.log(shape) - np.log(x)
+    return density
+
+
+def _log_factorial_remainder(k: Floats) -> Floats:
+    """log k! - (k log k - k)"""
+    inverse = 1 / k
+    series = np.log(2 * np.pi * k) / 2 + inverse * np.polyval(STIRLING[::-1], inverse * inverse)
+    remainder: Floats = np.where(k < 15, gammaln(k + 1) - k * np.log(k) + k, series)
+    return remainder

@@ -1,0 +1,82 @@
+"""The Tweedie parameters that are tried, and the points at which functions are evaluated."""
+
+import numpy as np
+
+from stochcheck.arrays import Floats, Ints
+from stochcheck.laws.tweedie.law import EXAMPLE
+from stochcheck.laws.tweedie.oracle import Tweedie
+from stochcheck.spec import Case, Choice, Integer, Layout, Real, Space
+
+
+def _dispersion_or_rate(case: Case) -> Case:
+    mu, p = case["mu"], case["p"]
+    if "phi" in case:
+        return {"rate": float(f"{Tweedie(mu, case['phi'], p).rate:.10g}")}
+    return {"phi": float(f"{Tweedie(mu, case['rate'], p).rate:.10g}")}  # The map is its own inverse.
+
+
+def rates(low: float, high: float) -> Real:
+    # Poisson samplers change method near these rates, and exp(-rate) underflows at 745.
+    return Real(low, high, plain=min(max(low, 2.0), high), switches=(10, 30, 745))
+
+
+# The Gamma shape is 1 at p = 1.5, where samplers and series change method.
+CORE = Space(
+    {
+        "mu": Real(1e-3, 1e6, plain=1.0),
+        "p": Real(1.01, 1.99, plain=1.5, spacing="ends", switches=(1.5,)),
+        "rate": rates(0.01, 1e4),
+    },
+    examples=[EXAMPLE],
+    derive=_dispersion_or_rate,
+)
+DRAWS = CORE.but(rate=rates(0.01, 1e3))
+EXTREME = Space(
+    {
+        "mu": Real(1e-30, 1e30, plain=1.0),
+        "p": Real(1.0001, 1.9999, plain=1.5, spacing="ends", switches=(1.001, 1.999)),
+        "rate": Real(1e-12, 1e8, plain=2.0),
+    },
+    derive=_dispersion_or_rate,
+    density=0.5,
+)
+
+VARYING = Choice(("mu", "mu and phi", "phi", "mu, phi and p"), declinable=True)
+MANY_ROWS = Space(
+    {"mu": Real(1e-3, 5e3, plain=1.0), "p": Real(1.1, 1.9, plain=1.5, spacing="even"), "rate": Real(5, 30, plain=10.0)}
+    | {"varying": VARYING, "rows": Integer(1000, 1500), "layout": Layout()},
+    derive=_dispersion_or_rate,
+    density=0.15,
+)
+FEW_ROWS = MANY_ROWS.but(rows=Integer(2, 5), rate=Real(0.2, 10, plain=1.0))
+
+QUANTILES = np.array([1e-9, 1e-6, 1e-4, 0.002, 0.02, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.98, 0.999, 1 - 1e-5])
+
+
+def points(tweedie: Tweedie) -> Floats:
+    """Values of y from 0 to about the 1 - 1e-9 quantile, in no order, with the mean and far smaller values."""
+    spread = [tweedie.near_quantiles(QUANTILES), tweedie.at_exponents(np.array([3.0, 8, 12, 15, 17]), +1)]
+    y = np.concatenate([*spread, tweedie.mu * np.array([1e-6, 1e-3, 0.1, 0.5, 2])])
+    y = np.array([float(f"{value:.8g}") for value in y[y > 1e-30 * tweedie.mu]])
+    y = y[~(tweedie.tails(y)[1] < 1e-9)]
+    return np.concatenate([[tweedie.mu], y[::2], [0.0], y[1::2][::-1]])
+
+
+def differing_laws(mu: float, phi: float, p: float, varying: str, steps: Floats) -> list[Tweedie]:
+    """Laws that differ in the named parameters. A step from 0 to 1 raises the mean up to 200 times."""
+    laws = []
+    for step in steps.tolist():
+        row_mu = mu * 200**step if "mu" in varying else mu
+        row_p = p + 0.08 * np.cos(9 * step) if varying.endswith(" p") else p
+        # Dispersion falls as the mean rises, so that every row keeps a rate at least as high as the first.
+        laws.append(Tweedie(row_mu, phi / (1 + step) if "phi" in varying else phi, float(row_p)))
+    return laws
+
+
+def row_arguments(laws: list[Tweedie], rows: Ints, varying: str) -> list[Floats | float]:
+    """mu, phi and p for those rows of the laws: an array where it varies, and a scalar where it does not."""
+    named = varying.replace(",", "").split()
+    return [
+        np.array([getattr(law, name) for law in laws])[rows] if name in named else getattr(laws[0], name)
+        for name in ("mu", "phi", "p")
+    ]

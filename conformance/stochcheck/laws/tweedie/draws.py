@@ -1,0 +1,106 @@
+"""The law of the draws."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from stochcheck.evidence.partition import BINS, probability_slack
+from stochcheck.laws.common.sampler import Sampler, require_of_sampler
+from stochcheck.laws.tweedie.cases import DRAWS, rates
+from stochcheck.laws.tweedie.law import EXAMPLE, law
+from stochcheck.laws.tweedie.oracle import Tweedie
+from stochcheck.spec import RNG, Average, Direction, Experiment, Integer, Partition, Space, Subject, Tails, View
+
+OVERHEAD = 4.0
+"""A plain sampler spends a unit on each jump. This much more keeps low rates from taking all the draws."""
+
+
+def with_example(low: float, high: float, density: float) -> Space:
+    return replace(DRAWS.but(density, rate=rates(low, high)), examples=[EXAMPLE])
+
+
+def sampler(subject: Subject, mu: float, phi: float, p: float, cells: int = 32, **_: object) -> Sampler:
+    right = Tweedie(mu, phi, p)
+    return Sampler(
+        subject,
+        "tweedie_rng",
+        lambda n: (mu, phi, p, n, RNG),
+        lambda: right.partition(subject.precision, cells),
+        cost=OVERHEAD + right.rate,
+        support=(0, np.inf),
+    )
+
+
+def score(name: str, right: Tweedie, partition: Partition) -> Direction:
+    """The direction of an error in the mean alone, or in the variance alone."""
+    mu, phi, p = right.mu, right.phi, right.p
+    scaled: dict[str, Callable[[float], Tails]] = {
+        "mean": lambda factor: Tweedie(mu * factor, phi, p).tails,
+        "variance": lambda factor: Tweedie(mu, phi * factor, p).tails,
+    }
+    averages = {
+        "mean": Average("the mean", mu, lambda y: y.mean()),
+        "variance": Average("the mean squared distance from mu", right.variance, lambda y: np.mean((y - mu) ** 2)),
+    }
+    return partition.parameter(name, scaled[name], averages[name])
+
+
+@law.statistical(with_example(0.01, 1e3, density=2), "tweedie_rng", formula="E Y = mu", effort=14)
+def mean(subject: Subject, mu: float, phi: float, p: float) -> Experiment:
+    """The draws have mean mu."""
+    made = sampler(subject, mu, phi, p)
+    return made.experiment(View.of("draws", made.partition, [score("mean", Tweedie(mu, phi, p), made.partition)]))
+
+
+@law.statistical(with_example(0.01, 1e3, density=1), "tweedie_rng", formula="Var Y = phi mu^p", effort=10)
+def variance(subject: Subject, mu: float, phi: float, p: float) -> Experiment:
+    """The draws have variance phi mu^p."""
+    made = sampler(subject, mu, phi, p)
+    return made.experiment(View.of("draws", made.partition, [score("variance", Tweedie(mu, phi, p), made.partition)]))
+
+
+@law.statistical(with_example(0.01, 20, density=0.5), "tweedie_rng", formula="P(Y = 0) = exp(-rate)", effort=2)
+def zero_mass(subject: Subject, mu: float, phi: float, p: float) -> Experiment:
+    """The share of exact zeros is exp(-rate), plus at most the share of sums so small that they underflow."""
+    right = Tweedie(mu, phi, p)
+    atom, with_underflow = np.exp(-right.rate), right.tails(np.array([right.floor(subject.precision)]))[0]
+    zero = (atom + with_underflow) / 2
+    slack = (with_underflow - atom) / 2 + probability_slack(np.minimum(zero, 1 - zero), subject.precision)
+    cells = Partition(np.zeros(1), zero, 1 - zero, slack)
+    by_rate = Direction("Poisson rate", np.array([-right.rate, right.rate / np.expm1(right.rate)]))
+    view = View.of("draws", cells, [cells.share("exact zeros", np.array([True, False])), by_rate])
+    return sampler(subject, mu, phi, p).experiment(view)
+
+
+@law.statistical(
+    with_example(0.01, 1e3, density=1.5),
+    "tweedie_rng",
+    formula="Y = G_1 + ... + G_N; N ~ Poisson(rate); G ~ Gamma(shape, scale)",
+    effort=10,
+)
+def distribution(subject: Subject, mu: float, phi: float, p: float) -> Experiment:
+    """The draws follow the whole law, from the atom to far in both tails."""
+    made = sampler(subject, mu, phi, p, BINS)
+    cells = made.partition
+    return made.experiment(View.of("draws", cells, cells.shapes(stated=True) + cells.tail_sets(), learn=True))
+
+
+@law.statistical(
+    DRAWS.but(0.2, rate=rates(0.01, 100), terms=Integer(2, 10)),
+    "tweedie_rng",
+    formula="the mean of m draws ~ Tweedie(mu, phi / m, p)",
+    effort=0.5,
+)
+def convolution(subject: Subject, mu: float, phi: float, p: float, terms: int) -> Experiment:
+    """The mean of successive draws is Tweedie again, with the dispersion divided by their number."""
+    made, cells = sampler(subject, mu, phi, p), Tweedie(mu, phi / terms, p).partition(subject.precision, 32)
+    view = View.of("means of draws", cells, cells.shapes(4, stated=True), learn=True)
+    return Experiment(
+        lambda n: made.draw(n * terms).reshape(n, terms).mean(axis=1), [view], terms * made.cost, terms, terms
+    )
+
+
+require_of_sampler(
+    law, DRAWS.but(rate=rates(0.1, 300)), "tweedie_rng", sampler, cheap={"mu": 2.0, "p": 1.4, "rate": 1.0}
+)

@@ -1,0 +1,162 @@
+"""Each function against the oracle."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from stochcheck.arrays import Floats
+from stochcheck.evidence.tolerance import Comparison
+from stochcheck.laws.common.operations import require_unchanged_arguments
+from stochcheck.laws.tweedie.cases import CORE, QUANTILES, points
+from stochcheck.laws.tweedie.law import FUNCTIONS, law
+from stochcheck.laws.tweedie.oracle import Tweedie
+from stochcheck.spec import Choice, Claims, Subject, close, fields, holds, numbers, parts
+
+SERIES = "Dunn and Smyth (2005), Series evaluation of Tweedie exponential dispersion model densities"
+LEVELS = np.concatenate([QUANTILES[::2], [1 - 1e-9], QUANTILES[1::2]])
+EACH_FUNCTION = Choice(FUNCTIONS, declinable=True)
+
+
+@law.numerical(
+    CORE,
+    "tweedie_params",
+    formula="rate = mu^(2-p) / (phi (2-p)); shape = (2-p) / (p-1); scale = phi (p-1) mu^(p-1)",
+    sharpen=True,
+)
+def params(subject: Subject, mu: float, phi: float, p: float) -> Claims:
+    """The Poisson rate and the Gamma shape and scale are those that give mean mu and variance phi mu^p."""
+    right, names = Tweedie(mu, phi, p), ("the Poisson rate", "the Gamma shape", "the Gamma scale")
+    answers = parts(subject.tweedie_params(mu, phi, p), *names)
+    for name, answer, value in zip(names, answers, (right.rate, right.shape, right.scale), strict=True):
+        yield close(name, answer, value, conditioning=value * right.parameter_conditioning)
+
+
+@law.numerical(CORE, "tweedie_mean_var", formula="E Y = mu; Var Y = phi mu^p", sharpen=True)
+def mean_var(subject: Subject, mu: float, phi: float, p: float) -> Claims:
+    """The stated mean is mu and the stated variance is phi mu^p."""
+    right = Tweedie(mu, phi, p)
+    mean, variance = fields(subject.tweedie_mean_var(mu, phi, p), "mean", "var")
+    yield close("the mean", mean, mu)
+    yield close("the variance", variance, right.variance, conditioning=right.variance * (1 + 2 * abs(np.log(mu))))
+
+
+@law.numerical(CORE, "tweedie_p0", formula="P(Y = 0) = exp(-rate)", sharpen=True)
+def p0(subject: Subject, mu: float, phi: float, p: float) -> Claims:
+    """The stated probability of an exact zero is the chance of no jumps."""
+    right = Tweedie(mu, phi, p)
+    atom = np.exp(-right.rate)
+    conditioning = atom * right.rate * right.parameter_conditioning
+    yield close("P(Y = 0)", subject.tweedie_p0(mu, phi, p), atom, scale=1, conditioning=conditioning)
+
+
+@law.numerical(
+    CORE,
+    "tweedie_logpdf",
+    formula="f(y) = sum over n of Poisson(n; rate) Gamma(y; n shape, scale)",
+    source=SERIES,
+    sharpen=True,
+)
+def logpdf(subject: Subject, mu: float, phi: float, p: float) -> Claims:
+    """The log-density is the log of the Poisson mixture of Gamma densities, and of the atom at 0."""
+    yield from against_oracle(subject, "tweedie_logpdf", Tweedie(mu, phi, p))
+
+
+@law.numerical(
+    CORE,
+    "tweedie_cdf",
+    formula="F(y) = exp(-rate) + sum over n of Poisson(n; rate) P(n shape, y / scale)",
+    sharpen=True,
+)
+def cdf(subject: Subject, mu: float, phi: float, p: float) -> Claims:
+    """The distribution function is the atom plus the Poisson mixture of Gamma distribution functions."""
+    yield from against_oracle(subject, "tweedie_cdf", Tweedie(mu, phi, p))
+
+
+@law.numerical(CORE, "tweedie_sf", formula="S(y) = 1 - F(y)", sharpen=True)
+def sf(subject: Subject, mu: float, phi: float, p: float) -> Claims:
+    """The survival function is the probability of exceeding y."""
+    yield from against_oracle(subject, "tweedie_sf", Tweedie(mu, phi, p))
+
+
+@law.numerical(CORE.but(density=0.5), "tweedie_ppf", formula="F(y-) <= q <= F(y)", sharpen=True)
+def ppf(subject: Subject, mu: float, phi: float, p: float) -> Claims:
+    """The quantile of q is a point at which the true distribution function reaches q; inside the atom it is 0."""
+    yield from against_oracle(subject, "tweedie_ppf", Tweedie(mu, phi, p))
+
+
+@law.numerical(CORE.but(density=0.25, operation=EACH_FUNCTION), *FUNCTIONS)
+def endpoints(subject: Subject, operation: str, mu: float, phi: float, p: float) -> Claims:
+    """Below 0 the log-density is -inf, the distribution function 0 and the survival function 1. At 0 they give the
+    atom. The quantile of 0, and of any level inside the atom, is 0."""
+    right = Tweedie(mu, phi, p)
+    if operation == "tweedie_ppf":
+        q = np.exp(-right.rate) * np.array([0.0, 0.5])
+        y = numbers(subject.tweedie_ppf(q, mu, phi, p), q.shape)
+        # Where the atom is below the tolerance on a probability, only the quantile of 0 itself is pinned down.
+        yield holds(y[0] == 0 and (y[1] == 0 or q[1] < 1e-6), "the quantiles inside the atom", "0", y)
+    else:
+        yield from against_oracle(subject, operation, right, np.array([-5 * mu, 0.0, -1e-3 * mu, mu, -1.0]))
+
+
+require_unchanged_arguments(
+    law, CORE, lambda mu, phi, p, **_: {"y": np.array([mu, 0, mu / 2]), "q": LEVELS, "mu": mu, "phi": phi, "p": p}
+)
+
+
+def usual_inputs(operation: str, right: Tweedie) -> Floats:
+    return LEVELS if operation == "tweedie_ppf" else points(right)
+
+
+def against_oracle(
+    subject: Subject,
+    operation: str,
+    right: Tweedie,
+    at: Floats | None = None,
+    send: Callable[[Floats], Any] = np.asarray,
+) -> Claims:
+    """Call one of the four functions and compare. `send` puts the input in another form."""
+    at = usual_inputs(operation, right) if at is None else at
+    sent = send(at)
+    answer = numbers(subject.call(operation, sent, right.mu, right.phi, right.p), np.shape(sent)).ravel()
+    if operation == "tweedie_ppf":
+        yield holds(np.all(answer >= 0) and np.all(answer < np.inf), "the quantiles", "finite and from 0", answer)
+        low, high = jump_at(answer, right, subject)
+        at_y = {"q": at, "y": answer}
+        conditioning = right.conditioning(np.minimum(answer, right.near_quantiles(np.array(1 - 1e-9))))
+        yield close(
+            "the probability up to the quantile",
+            np.clip(at, low, high),
+            at,
+            scale=1,
+            conditioning=conditioning,
+            at=at_y,
+        )
+    else:
+        yield comparison(operation, answer, right, at)
+
+
+def jump_at(y: Floats, right: Tweedie, subject: Subject) -> tuple[Floats, Floats]:
+    """The levels of which y is a quantile: one, or all that the atom and underflow account for."""
+    floor = right.floor(subject.precision)
+    reached = right.tails(np.maximum(y, floor))[0]
+    unknown = np.isnan(reached)
+    return np.where((y <= floor) | unknown, 0.0, reached), np.where(unknown, 1.0, reached)
+
+
+def comparison(operation: str, answer: Floats, right: Tweedie, y: Floats, expected: Floats | None = None) -> Comparison:
+    """An answer at its natural scale, against the oracle's or against `expected`."""
+    conditioning = np.where(y < 0, 0.0, right.conditioning(y))
+    if operation == "tweedie_logpdf":
+        values = right.logpdf(y) if expected is None else expected
+        return close(
+            "the log-density",
+            answer,
+            values,
+            scale=np.maximum(1, np.abs(values)),
+            conditioning=conditioning,
+            at={"y": y},
+        )
+    upper = operation == "tweedie_sf"
+    values = right.tails(y)[upper] if expected is None else expected
+    return close("P(Y > y)" if upper else "P(Y <= y)", answer, values, scale=1, conditioning=conditioning, at={"y": y})

@@ -1,0 +1,136 @@
+"""The Tweedie law, summed term by term over the number of jumps."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.special import gammainc, gammaincc, gammaincinv, logsumexp
+
+from stochcheck.arrays import Floats
+from stochcheck.evidence.partition import BINS, Partition, levels
+from stochcheck.evidence.precision import Precision
+from stochcheck.laws.common.special import log_gamma_density, log_poisson
+from stochcheck.spec import Abstain
+
+LARGEST_SHAPE = 2e6
+"""Above this Gamma shape, SciPy cuts its series for the incomplete Gamma function short, and the tails abstain."""
+
+UNDERFLOW = 760.0
+"""A tail whose Chernoff bound is below exp(-UNDERFLOW) is 0 in doubles."""
+
+
+@dataclass(frozen=True)
+class Tweedie:
+    mu: float
+    phi: float
+    p: float
+
+    @cached_property
+    def rate(self) -> float:
+        return float(self.mu ** (2 - self.p) / (self.phi * (2 - self.p)))
+
+    @property
+    def shape(self) -> float:
+        return (2 - self.p) / (self.p - 1)
+
+    @property
+    def scale(self) -> float:
+        return self.mu / (self.rate * self.shape)
+
+    @property
+    def variance(self) -> float:
+        return float(self.phi * self.mu**self.p)
+
+    @property
+    def parameter_conditioning(self) -> float:
+        """The relative change in the rate, shape or scale, in units of eps, from rounding mu, phi and p."""
+        return float(2 * abs(np.log(self.mu)) + 2 / (2 - self.p) + 2 / (self.p - 1))
+
+    def conditioning(self, y: Floats) -> Floats:
+        """The size of the terms that cancel in the log-density at y, which each round."""
+        jumps = self._likeliest_jumps(y) + 1
+        shapes = jumps * (1 + self.shape)
+        logarithms = np.abs(np.log(np.where(y > 0, y, self.scale) / self.scale)) + np.log(shapes) + abs(np.log(self.mu))
+        sizes: Floats = self.rate * self.parameter_conditioning + np.abs(y) / self.scale + shapes * logarithms
+        return sizes
+
+    def logpdf(self, y: Floats) -> Floats:
+        result = np.where(y == 0, -self.rate, -np.inf)
+        if (positive := (y > 0) & np.isfinite(y)).any():
+            jumps, log_weights = self._terms(y[positive])
+            densities = log_gamma_density(y[positive, None], jumps * self.shape, self.scale)
+            result[positive] = logsumexp(log_weights + densities, axis=1)
+        return result
+
+    def tails(self, y: Floats) -> tuple[Floats, Floats]:
+        """P(Y <= y) and P(Y > y). The sum is for the side away from the mean, whose terms do not cancel."""
+        lower = y < self.mu
+        outer = np.zeros(y.shape)
+        with np.errstate(all="ignore"):
+            summed = (y > 0) & (self._chernoff(y / self.mu) < UNDERFLOW)
+        for side, incomplete in ((summed & lower, gammainc), (summed & ~lower, gammaincc)):
+            if side.any():
+                jumps, log_weights = self._terms(y[side])
+                shapes = jumps * self.shape
+                total = np.sum(np.exp(log_weights) * incomplete(shapes, y[side, None] / self.scale), axis=1)
+                outer[side] = np.where(self._likeliest_jumps(y[side]) * self.shape > LARGEST_SHAPE, np.nan, total)
+        below = np.where(lower, np.exp(-self.rate) + outer, 1 - outer)
+        above = np.where(lower, -np.expm1(-self.rate) - outer, outer)
+        return np.where(y < 0, 0.0, below), np.where(y < 0, 1.0, np.maximum(above, 0))
+
+    def at_exponents(self, exponents: Floats, side: int) -> Floats:
+        """About where the upper (+1) or lower (-1) tail has fallen to exp(-exponent), if it does."""
+        logs = np.geomspace(1e-2 / np.sqrt(1 + self.rate), 600, 160)
+        reached = np.maximum.accumulate(np.maximum(self._chernoff(np.exp(side * logs)), 1e-300))
+        exponents = exponents[exponents < 0.999 * reached[-1]]
+        found: Floats = self.mu * np.exp(side * np.exp(np.interp(np.log(exponents), np.log(reached), np.log(logs))))
+        return found
+
+    def near_quantiles(self, cumulative: Floats) -> Floats:
+        """Quantiles of the Gamma law that has the mean and variance of the positive part."""
+        positive = -np.expm1(-self.rate)
+        mean = self.mu / positive
+        variance = self.variance / positive - mean**2 * np.exp(-self.rate)
+        quantiles: Floats = gammaincinv(mean**2 / variance, cumulative) * variance / mean
+        return quantiles
+
+    def floor(self, precision: Precision) -> float:
+        """Below this a sum of jumps may underflow, and so cannot be told from the atom."""
+        return precision.tiny * max(1.0, self.scale)
+
+    def candidates(self, cells: int) -> Floats:
+        """Points that are spread over the law like its quantiles, well into both tails."""
+        exponents = np.arange(1.0, 18, 1.0 if cells > 32 else 2.0)
+        far = [self.at_exponents(exponents, side) for side in (-1, 1)]
+        return np.concatenate([self.near_quantiles(levels(cells, 24 if cells > 32 else 12)), *far])
+
+    def partition(self, precision: Precision, cells: int = BINS) -> Partition:
+        if self.rate * self.shape > LARGEST_SHAPE / 2:
+            raise Abstain("the total Gamma shape is too large for its incomplete Gamma function")
+        floor, candidates = self.floor(precision), self.candidates(cells)
+        atom = [floor] if self.tails(np.array([floor]))[0] > 1e-9 else []
+        return Partition.of(self.tails, candidates[candidates > floor], precision, cells=cells, keep=atom)
+
+    def _chernoff(self, ratio: Floats) -> Floats:
+        """The tail beyond `ratio` times the mean is at most exp(-this): half the scaled deviance."""
+        power = 2 - self.p
+        exponent: Floats = self.rate * (power * (ratio - 1) - np.expm1(power * np.log(ratio))) / (self.p - 1)
+        return exponent
+
+    def _likeliest_jumps(self, y: Floats) -> Floats:
+        jumps: Floats = self.rate * (np.abs(y) / self.mu) ** (2 - self.p)
+        return jumps
+
+    def _terms(self, y: Floats) -> tuple[Floats, Floats]:
+        """For each y, the numbers of jumps that matter and the logs of their Poisson weights.
+
+        Away from the likeliest number n, terms fall at least as a Poisson law of mean n does, so 9 deviations and
+        14 more terms leave out less than 1e-17. They vary smoothly on a scale s of sqrt(n / (1 + shape)), so a sum
+        over every h-th, times h, is off by about exp(-2 (pi s / h)^2): below 1e-30 for h up to s / 2.
+        """
+        centre = self._likeliest_jumps(y)[:, None]
+        reach = 9 * np.sqrt(centre) + 14
+        first = np.maximum(np.floor(centre - reach), 1)
+        stride = np.where(first > 1, np.maximum(np.floor(np.sqrt(centre / (1 + self.shape)) / 2), 1), 1)
+        jumps = first + stride * np.arange(np.max((centre + reach - first) / stride) + 1)
+        return jumps, log_poisson(jumps, self.rate) + np.log(stride)

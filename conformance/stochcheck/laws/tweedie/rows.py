@@ -1,0 +1,108 @@
+"""One value of each parameter for each row, as regression users pass them."""
+
+from contextlib import suppress
+
+import numpy as np
+
+from stochcheck.arrays import Floats
+from stochcheck.evidence.tolerance import Level
+from stochcheck.laws.common.sampler import CALL_COST
+from stochcheck.laws.tweedie.cases import FEW_ROWS, MANY_ROWS, differing_laws, row_arguments
+from stochcheck.laws.tweedie.draws import OVERHEAD
+from stochcheck.laws.tweedie.functions import EACH_FUNCTION
+from stochcheck.laws.tweedie.law import FUNCTIONS, law
+from stochcheck.spec import RNG, Claims, Experiment, Space, Subject, View, close, draws, numbers
+from stochcheck.subjects.faults import Raised
+
+DISTINCT_ROWS = 11
+TRIES_BEFORE_REFUSAL = 20
+"""Code that broadcasts by accident may raise on most calls and answer, wrongly, on a few."""
+
+
+def per_row(
+    subject: Subject, operation: str, mu: float, phi: float, p: float, varying: str, rows: int, layout: int
+) -> Claims:
+    rng = np.random.default_rng(layout)
+    distinct = min(rows, DISTINCT_ROWS)
+    laws = differing_laws(mu, phi, p, varying, rng.permutation(np.linspace(0, 1, distinct)))
+    levels = rng.uniform(0.3, 0.98, distinct)
+    y = np.array([one.near_quantiles(level) for one, level in zip(laws, levels, strict=True)])
+    if distinct > 2:
+        y[-1] = 0
+    at = levels if operation == "tweedie_ppf" else y
+    order = np.concatenate([np.arange(distinct), rng.integers(distinct, size=rows - distinct)])
+    alone = np.array(
+        [numbers(subject.call(operation, at[[i]], one.mu, one.phi, one.p), ()) for i, one in enumerate(laws)]
+    )
+    together = numbers(subject.call(operation, at[order], *row_arguments(laws, order, varying)), order.shape)
+    if operation == "tweedie_ppf":
+        # A quantile is judged through the distribution function.
+        together = together.copy()
+        for i, one in enumerate(laws):
+            answers, inverse = np.unique(np.append(together[order == i], alone[i]), return_inverse=True)
+            reached = np.where(answers >= 0, one.tails(answers)[0], np.nan)[inverse]
+            together[order == i], alone[i] = reached[:-1], reached[-1]
+    # Each of the two answers may use its whole tolerance.
+    scale = 2 * np.maximum(1, np.abs(alone))
+    conditioning = 2 * np.array([one.conditioning(point) for one, point in zip(laws, y, strict=True)])
+    inputs = {"row": np.arange(rows), "input": at[order], "mu": np.array([one.mu for one in laws])[order]}
+    yield close(
+        f"{operation} by row", together, alone[order], scale=scale[order], conditioning=conditioning[order], at=inputs
+    )
+
+
+def per_row_draws(
+    subject: Subject, mu: float, phi: float, p: float, varying: str, rows: int, layout: int
+) -> Experiment:
+    laws = differing_laws(mu, phi, p, varying, np.array([0.0, 0.4, 0.2])[: min(rows, 3)])
+    order = np.concatenate(
+        [np.arange(len(laws)), np.random.default_rng(layout).integers(len(laws), size=rows - len(laws))]
+    )
+    arguments = (*row_arguments(laws, order, varying), rows, RNG)
+    answered_before = False
+
+    def draw(calls: int) -> Floats:
+        nonlocal answered_before
+        answers: list[Floats] = []
+        for _ in range(calls if answered_before else max(calls, TRIES_BEFORE_REFUSAL)):
+            # A refusal is allowed, so only the answers are judged.
+            with suppress(Raised):
+                answers.append(draws(subject.tweedie_rng(*arguments), (rows,), low=0))
+            if len(answers) == calls:
+                break
+        if not (answered_before := answered_before or bool(answers)):
+            answers.append(draws(subject.tweedie_rng(*arguments), (rows,), low=0))
+        return np.reshape(answers, (-1, rows))
+
+    def view(index: int) -> View:
+        cells = laws[index].partition(subject.precision, 16)
+        name = f"rows with the parameters of row {index}"
+        return View.of(
+            name, cells, cells.shapes(3, stated=index == 0), lambda sample: sample[:, order == index], learn=True
+        )
+
+    cost = 4 * CALL_COST + sum(OVERHEAD + laws[index].rate for index in order)
+    return Experiment(draw, [view(index) for index in range(len(laws))], cost, rows, rows)
+
+
+def _declare(cases: Space, suffix: str, level: Level, rows: str) -> None:
+    law.numerical(
+        cases.but(operation=EACH_FUNCTION),
+        *FUNCTIONS,
+        name=f"per_row{suffix}",
+        statement=f"Given parameters for each of {rows} rows, a function answers as it does row by row, or refuses.",
+        level=level,
+        may_refuse=True,
+    )(per_row)
+    law.statistical(
+        cases,
+        "tweedie_rng",
+        name=f"per_row_draws{suffix}",
+        statement=f"Given parameters for each of {rows} rows, the sampler follows each row's law, or refuses.",
+        level=level,
+        may_refuse=True,
+    )(per_row_draws)
+
+
+_declare(MANY_ROWS, "", "core", "over a thousand")
+_declare(FEW_ROWS, "_few", "strict", "a few")

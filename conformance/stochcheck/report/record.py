@@ -1,0 +1,156 @@
+"""The record of a run: the contents of report.json."""
+
+from datetime import datetime
+from typing import Any, Literal, TypeAlias
+
+from pydantic import BaseModel, ConfigDict
+
+from stochcheck.evidence.tolerance import Level
+from stochcheck.plan import Plan
+from stochcheck.subjects.faults import FaultKind
+
+SCHEMA_VERSION = 1
+
+Status: TypeAlias = Literal["pass", "fail", "error", "unsupported", "waived"]
+Verdict: TypeAlias = Literal["pass", "fail", "incomplete"]
+Outcome: TypeAlias = Literal["passed", "failed", "declined", "refused", "abstained", "unreached"]
+
+
+class Record(BaseModel):
+    # Strict JSON has no infinities, so they are written as "Infinity" and "NaN".
+    model_config = ConfigDict(ser_json_inf_nan="strings", use_attribute_docstrings=True)
+
+
+class Estimate(Record):
+    """A quantity measured from the draws. Pooled over cases, it is their mean, weighted by information."""
+
+    view: str
+    direction: str
+    quantity: str
+    expected: float
+    estimate: float
+    interval: tuple[float, float]
+    confidence: float
+    observations: int
+    rules_out: float
+    """At that confidence, the quantity is no further than this from its expected value."""
+    rules_out_in_one_case: float
+    """The same for one case taken alone: the median over the cases."""
+
+
+class Evidence(Record):
+    """The confirming test of a statistical finding, made on fresh draws."""
+
+    view: str
+    direction: str
+    log10_e_value: float
+    """A correct subject ever reaches an e-value of E with probability at most 1/E."""
+    log10_threshold: float
+    draws: int
+    cases: int
+    effect: Estimate | None = None
+
+
+class Rerun(Record):
+    """With the seed and the case, this repeats a finding's very draws."""
+
+    stream: str
+    work: float
+    view: str | None = None
+    direction: str | None = None
+
+
+class Finding(Record):
+    kind: FaultKind
+    quantity: str
+    case: dict[str, Any]
+    call: str = ""
+    expected: str = ""
+    observed: str
+    gap: str = ""
+    evidence: Evidence | None = None
+    hints: list[str] = []
+    """Common mix-ups whose repair makes the failure go away."""
+    log: str = ""
+    rerun: Rerun | None = None
+    """Absent when the finding needs the check's other cases, and so is replayed by running the whole check."""
+
+
+class CaseTable(Record):
+    """The cases tried, by column. Numbers are rounded; a finding has its case in full."""
+
+    parameters: dict[str, list[Any]] = {}
+    outcomes: list[Outcome] = []
+    residuals: list[float | None] = []
+    """For a statistical check, each case's leading deviation in standard errors."""
+
+
+class Seconds(Record):
+    subject: float = 0.0
+    oracle: float = 0.0
+    judge: float = 0.0
+
+
+class Throughput(Record):
+    requests: int
+    values: int
+    seconds: float
+
+
+class CheckResult(Record):
+    id: str
+    status: Status
+    level: Level
+    kind: Literal["numerical", "statistical"]
+    statement: str
+    formula: str
+    source: str
+    operations: list[str]
+    ranges: dict[str, str]
+    judged: int = 0
+    """The number of cases that counted."""
+    not_judged: list[str] = []
+    """What was missing, declined or refused, and where the oracle abstained."""
+    findings: list[Finding] = []
+    digits: float | None = None
+    """Digits of accuracy: -log10 of the largest error as a share of its scale, from 0 to 16."""
+    draws: int = 0
+    estimates: list[Estimate] = []
+    open_suspects: list[Evidence] = []
+    """Suspects that reached the cap on draws neither confirmed nor cleared."""
+    cases: CaseTable = CaseTable()
+    seconds: Seconds = Seconds()
+    throughput: dict[str, Throughput] = {}
+
+    @property
+    def law(self) -> str:
+        return self.id.partition(".")[0]
+
+
+class SubjectInfo(Record):
+    name: str
+    precision: str = "float64"
+    operations: list[str] = []
+    versions: dict[str, str] = {}
+    source_sha256: str | None = None
+    notes: list[str] = []
+
+
+class Report(Record):
+    schema_version: int = SCHEMA_VERSION
+    verdict: Verdict = "incomplete"
+    seed: int
+    suite_version: str
+    started: datetime
+    seconds: float = 0.0
+    plan: Plan
+    directory: str = "."
+    """Where the run was started, relative to the report's folder."""
+    subject: SubjectInfo
+    laws: dict[str, str] = {}
+    """The title of each law in the catalogue, selected or not."""
+    checks: list[CheckResult] = []
+    unfinished: dict[str, str] = {}
+    """Checks that were selected but have no result, each with the reason."""
+    stopped: str | None = "the run has not finished"
+    """Why the run as a whole did not reach its end, if it did not."""

@@ -1,0 +1,78 @@
+"""What a statistical check returns: how to draw, and how to count what was drawn."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from stochcheck.arrays import Bools, Floats, Ints
+from stochcheck.evidence.partition import Partition, probability_slack
+from stochcheck.evidence.precision import Precision
+from stochcheck.evidence.table import Direction, Table
+
+
+@dataclass(frozen=True)
+class View:
+    """One way to count a sample. Views of the same name are pooled over cases.
+
+    The guarantee rests on this: given everything counted before it in this view, each observation of a correct
+    subject has the table's probabilities. Whether it is counted at all may depend only on those earlier ones, or
+    on things independent of it. Different views may share draws freely.
+    """
+
+    name: str
+    table: Table
+    count: Callable[[Any], Ints]
+    describe: Callable[[Bools], str]
+    """Words for a set of cells."""
+
+    @classmethod
+    def of(
+        cls,
+        name: str,
+        partition: Partition,
+        directions: Sequence[Direction],
+        values: Callable[[Any], Floats] = lambda sample: sample,
+        *,
+        learn: bool = False,
+    ) -> "View":
+        """Count `values(sample)` into the cells of a partition."""
+        table = partition.table(directions, learn=learn)
+        return cls(name, table, lambda sample: partition.count(values(sample)), partition.describe)
+
+    @classmethod
+    def of_outcomes(
+        cls,
+        name: str,
+        outcomes: Sequence[str],
+        probabilities: Floats,
+        directions: Sequence[Direction],
+        indices: Callable[[Any], Ints],
+        precision: Precision,
+        *,
+        learn: bool = False,
+    ) -> "View":
+        """Count named outcomes. `indices(sample)` gives the outcome of each observation."""
+        cumulative = np.cumsum(probabilities)[:-1]
+        slack = probability_slack(np.clip(np.minimum(cumulative, 1 - cumulative), 0, 1), precision)
+        table = Table(probabilities, slack, directions, np.arange(len(outcomes)) if learn else None)
+
+        def describe(cells: Bools) -> str:
+            chosen = [outcome for outcome, wanted in zip(outcomes, cells, strict=True) if wanted]
+            return " or ".join(chosen[:3]) + (f" or {len(chosen) - 3} more" if len(chosen) > 3 else "")
+
+        return cls(name, table, lambda sample: np.bincount(indices(sample), minlength=len(outcomes)), describe)
+
+
+@dataclass(frozen=True)
+class Experiment:
+    draw: Callable[[int], Any]
+    """Get this many independent draws from the subject, as the sample that the views count."""
+    views: Sequence[View]
+    cost: float = 1.0
+    """The time of one draw from a correct but plain implementation, in units of about 100 ns."""
+    values: int = 1
+    """The numbers in one draw, by which the engine keeps a call's memory small."""
+    size: int = 1
+    """Where the experiment's draw is a whole call of the sampler, the sampler's draws in it."""

@@ -1,0 +1,165 @@
+"""The parameters over which a requirement must hold."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+from typing import Any, Literal, TypeAlias
+
+Case: TypeAlias = dict[str, Any]
+"""A value for each parameter, as plain data."""
+
+
+def significant(value: float, digits: int) -> float:
+    return float(f"{value:.{digits}g}")
+
+
+@dataclass(frozen=True)
+class Real:
+    low: float
+    high: float
+    _: KW_ONLY
+    plain: float
+    """The value that reads best, towards which a failure shrinks."""
+    spacing: Literal["log", "even", "ends"] = "log"
+    """How cases are spread. "ends" crowds them towards both limits."""
+    switches: Sequence[float] = ()
+    """Values at which implementations tend to change algorithm. Each is tried, with both its sides."""
+
+    def at(self, position: float) -> float:
+        """The value at a position from 0 to 1."""
+        if self.spacing == "log":
+            value = self.low * (self.high / self.low) ** position
+        else:
+            share = position if self.spacing == "even" else math.sin(position * math.pi / 2) ** 2
+            value = self.low + share * (self.high - self.low)
+        return self.rounded(value, 7)
+
+    def rounded(self, value: float, digits: int) -> float:
+        return float(min(max(significant(value, digits), self.low), self.high))
+
+    def landmarks(self) -> list[Any]:
+        sides = [significant(switch * side, 7) for switch in self.switches for side in (0.99, 1, 1.01)]
+        return [self.low, self.high, *(value for value in sides if self.low < value < self.high)]
+
+    def simpler(self, value: float) -> list[Any]:
+        """Values that read better than this one, the best first."""
+        power = [10.0 ** round(math.log10(value))] if value > 0 and self.spacing == "log" else []
+        rungs = [self.plain, *power, *(significant(value, digits) for digits in (1, 2, 3))]
+        return _before(value, [float(rung) for rung in rungs if self.low <= rung <= self.high])
+
+    def __str__(self) -> str:
+        return f"{self.low:.10g} to {self.high:.10g}"
+
+
+@dataclass(frozen=True)
+class Integer:
+    """A size or a count, spread evenly in its logarithm."""
+
+    low: int
+    high: int
+    _: KW_ONLY
+    switches: Sequence[int] = ()
+
+    def at(self, position: float) -> int:
+        return min(self.low - 1 + int((self.high - self.low + 2) ** position), self.high)
+
+    def rounded(self, value: int, digits: int) -> int:
+        return min(max(int(significant(value, digits)), self.low), self.high)
+
+    def landmarks(self) -> list[Any]:
+        sides = [switch + side for switch in self.switches for side in (-1, 0, 1)]
+        return [self.low, self.high, *(value for value in sides if self.low < value < self.high)]
+
+    def simpler(self, value: int) -> list[Any]:
+        rungs = {self.low, self.low + 1, self.low + 2, *(int(significant(value / by, 1)) for by in (16, 4, 2, 1))}
+        return sorted(rung for rung in rungs if self.low <= rung < value)
+
+    def __str__(self) -> str:
+        return f"{self.low:,} to {self.high:,}"
+
+
+@dataclass(frozen=True)
+class Choice:
+    """One of a few values, the plainest first. Repeat a value to have it chosen more often."""
+
+    values: Sequence[Any]
+    _: KW_ONLY
+    declinable: bool = False
+    """Whether a subject may decline one value and answer the others, as it may a kernel or an input form."""
+
+    def at(self, position: float) -> Any:
+        return self.values[min(int(position * len(self.values)), len(self.values) - 1)]
+
+    def rounded(self, value: Any, digits: int) -> Any:
+        return value
+
+    def landmarks(self) -> list[Any]:
+        return list(dict.fromkeys(self.values))
+
+    def simpler(self, value: Any) -> list[Any]:
+        return _before(value, list(self.values))[:4]
+
+    def __str__(self) -> str:
+        return ", ".join(f"{value:.10g}" if isinstance(value, float) else str(value) for value in self.landmarks())
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A number from which a check lays out its arrays. Make layout 0 the tidy one."""
+
+    def at(self, position: float) -> int:
+        return 1 + int(position * 999_999)
+
+    def rounded(self, value: int, digits: int) -> int:
+        return value
+
+    def landmarks(self) -> list[Any]:
+        return [0]
+
+    def simpler(self, value: int) -> list[Any]:
+        return _before(value, [0])
+
+
+Axis: TypeAlias = Real | Integer | Choice | Layout
+
+
+@dataclass(frozen=True)
+class Space:
+    axes: Mapping[str, Axis]
+    _: KW_ONLY
+    examples: Sequence[Case] = ()
+    """Cases that are always tried. Axes that one leaves out take their plainest value."""
+    derive: Callable[[Case], Case] = lambda case: {}
+    """The parameters that follow from those given. It must never contradict one that is given."""
+    form: Callable[[Case], str] | None = None
+    """Names the unit that a subject may decline as a whole. By default, the declinable choices."""
+    density: float = 1.0
+    """The number of cases, relative to the profile's."""
+
+    def complete(self, given: Case) -> Case:
+        plainest = {name: _plainest(axis) for name, axis in self.axes.items()}
+        case = plainest | given
+        return case | self.derive(case)
+
+    def form_of(self, case: Case) -> str:
+        if self.form is not None:
+            return self.form(case)
+        declinable = (name for name, axis in self.axes.items() if isinstance(axis, Choice) and axis.declinable)
+        return ", ".join(f"{name} {case[name]}" for name in declinable)
+
+    def but(self, density: float | None = None, **axes: Axis) -> "Space":
+        """A copy with some axes added or replaced. Examples keep only what the new axes leave alone."""
+        examples = [{name: value for name, value in case.items() if name not in axes} for case in self.examples]
+        return replace(self, axes={**self.axes, **axes}, examples=examples, density=density or self.density)
+
+    def ranges(self) -> dict[str, str]:
+        return {name: str(axis) for name, axis in self.axes.items() if not isinstance(axis, Layout)}
+
+
+def _plainest(axis: Axis) -> Any:
+    return axis.plain if isinstance(axis, Real) else axis.landmarks()[0]
+
+
+def _before(value: Any, rungs: list[Any]) -> list[Any]:
+    distinct = list(dict.fromkeys(rungs))
+    return distinct[: distinct.index(value)] if value in distinct else distinct

@@ -1,0 +1,1 @@
+"""The subject lives in a child process, behind the protocol of docs/protocol.md."""

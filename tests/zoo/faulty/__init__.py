@@ -1,0 +1,1 @@
+"""Plausible mistakes, each replacing one operation of the reference."""
