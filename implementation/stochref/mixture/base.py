@@ -1,0 +1,273 @@
+"""What leaves and mixtures share: every public call is a loop over blocks around one formula per block."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stochref.arguments import Floats, as_count
+
+from .descriptions import Capabilities, Declaration, DensitySemantics
+from .encoding import Block, Encoder, Encoding, blocks, count_rows
+from .engines import Array, Namespace, namespace, to_numpy
+from .errors import UnsupportedRowError, non_negative
+
+Streams = Iterator[np.random.Generator]
+Draw = Callable[[int], NDArray[Any]]
+Enumeration = Iterator[tuple[Any, float]]
+
+
+def map_rows(xp: Namespace, encoding: Encoding, formula: Callable[[Namespace, Any], Array]) -> Array:
+    """`formula` at every row. Only the result is as long as the data."""
+    rows = count_rows(encoding)
+    with np.errstate(all="ignore"):
+        result, start = None, 0
+        for block in blocks(encoding):
+            values = block.layout.spread(xp, formula(xp, block.on(xp)))
+            if values.shape[0] == rows:
+                return values
+            if result is None:
+                result = xp.empty((rows, *values.shape[1:]), dtype=xp.float64)
+            result[start : start + values.shape[0], ...] = values
+            start += values.shape[0]
+        return result
+
+
+class Distribution(ABC):
+    """A law that can be scored, sampled and fitted, and can be a component of a mixture."""
+
+    name: str | None
+
+    @property
+    @abstractmethod
+    def discrete(self) -> bool: ...
+
+    @property
+    def has_atom(self) -> bool:
+        """Whether this continuous law has a point mass at 0, which outweighs any density there."""
+        return False
+
+    @property
+    def is_spike(self) -> bool:
+        """Whether the law is narrower than doubles can resolve at its location."""
+        return False
+
+    @abstractmethod
+    def score(self, xp: Namespace, block: Any) -> Array:
+        """A new array with the log-density at each entry of the block."""
+
+    @abstractmethod
+    def drawer(self, streams: Streams) -> Draw:
+        """A function from a count to that many draws, which takes a stream for each source of randomness."""
+
+    @abstractmethod
+    def dist_to_encoder(self) -> Encoder: ...
+
+    @abstractmethod
+    def estimator(self, pseudo_count: float | None = None) -> "Estimator": ...
+
+    @abstractmethod
+    def enumerator(self) -> Enumeration:
+        """(value, log-probability) pairs, from the most probable down."""
+
+    @abstractmethod
+    def compute_capabilities(self) -> Capabilities: ...
+
+    @abstractmethod
+    def compute_declaration(self) -> Declaration: ...
+
+    def density_semantics(self) -> DensitySemantics:
+        return DensitySemantics.EXACT
+
+    def density(self, x: Any) -> float:
+        return float(np.exp(self.log_density(x)))
+
+    def log_density(self, x: Any) -> float:
+        return float(self.seq_log_density(self.dist_to_encoder().seq_encode([x]))[0])
+
+    def seq_log_density(self, x: Encoding) -> Floats:
+        return to_numpy(map_rows(np, x, self.score))
+
+    def backend_seq_log_density(self, x: Encoding, engine: Any) -> Array:
+        return map_rows(self.namespace(engine), x, self.score)
+
+    def sampler(self, seed: int | None = None) -> "Sampler":
+        return Sampler(self, seed)
+
+    def namespace(self, engine: Any) -> Namespace:
+        """The namespace of `engine`, which every component must support."""
+        xp = namespace(engine)
+        ready = self.compute_capabilities().engine_ready
+        name = xp.__name__.removeprefix("array_api_compat.")
+        if name not in ready:
+            raise ValueError(f"this distribution runs on {' and '.join(ready)}, not on {name}")
+        return xp
+
+
+class Sampler:
+    """Draws from `dist`. Each source of randomness has its own stream, so batching changes no draw."""
+
+    def __init__(self, dist: Distribution, seed: int | None = None) -> None:
+        self.dist = dist
+        root = np.random.SeedSequence(seed)
+        self._draw = dist.drawer(iter(lambda: np.random.Generator(np.random.SFC64(*root.spawn(1))), None))
+
+    def sample(self, size: int | None = None, *, batched: bool = True) -> Any:
+        """One draw, or a list of `size` draws."""
+        if size is None:
+            return self._draw(1).tolist()[0]
+        size = as_count("size", size)
+        return self._draw(size).tolist() if batched else [self.sample() for _ in range(size)]
+
+
+class Accumulator(ABC):
+    """Gathers statistics. A call that raises leaves them as they were."""
+
+    _rng: np.random.Generator | None = None
+
+    @abstractmethod
+    def value(self) -> Any:
+        """The statistics, which later updates do not change."""
+
+    @abstractmethod
+    def from_value(self, x: Any) -> Self: ...
+
+    @abstractmethod
+    def merge(self, first: Any, second: Any) -> Any:
+        """The sum of two values."""
+
+    @abstractmethod
+    def mass(self, value: Any) -> float:
+        """The total weight behind a value."""
+
+    @abstractmethod
+    def summarise(self, xp: Namespace, block: Any, weights: Array, estimate: Any) -> Any:
+        """The value for one block, given a weight for each of its entries."""
+
+    @abstractmethod
+    def leaf_supports(self, block: Any) -> list[tuple[NDArray[np.bool_], bool]]:
+        """For each leaf, depth first: the entries that its family supports, and whether it has an atom."""
+
+    @abstractmethod
+    def summarise_shares(self, block: Any, shares: Iterator[Floats]) -> Any:
+        """The value for one block, given the weights that go to each leaf."""
+
+    @abstractmethod
+    def key_merge(self, stats_dict: dict[str, Any]) -> None:
+        """Add the statistics that have a key to the pool under that key."""
+
+    @abstractmethod
+    def key_replace(self, stats_dict: dict[str, Any]) -> None:
+        """Take the pooled statistics for each key."""
+
+    @abstractmethod
+    def acc_to_encoder(self) -> Encoder: ...
+
+    def combine(self, suff_stat: Any) -> Self:
+        return self.from_value(self.merge(self.value(), suff_stat))
+
+    def update(self, x: Any, weight: float, estimate: Any) -> None:
+        self.seq_update(self.acc_to_encoder().seq_encode([x]), [weight], estimate)
+
+    def seq_update(self, x: Encoding, weights: Any, estimate: Any) -> None:
+        self._update(np, x, weights, estimate)
+
+    def seq_update_engine(self, x: Encoding, weights: Any, estimate: Any, engine: Any) -> None:
+        self._update(namespace(engine) if estimate is None else estimate.namespace(engine), x, weights, estimate)
+
+    def initialize(self, x: Any, weight: float, rng: Any) -> None:
+        self.seq_initialize(self.acc_to_encoder().seq_encode([x]), [weight], rng)
+
+    def seq_initialize(self, x: Encoding, weights: Any, rng: Any) -> None:
+        """Split each row's weight by a Dirichlet draw. `rng`, old style or new, seeds the first call."""
+        if self._rng is None:
+            self._rng = np.random.default_rng(None if rng is None else int.from_bytes(rng.bytes(16)))
+        gammas = self._rng.standard_gamma
+        # A concentration below 1 gives most of a row to few components, which makes them differ more.
+        self.seq_split(x, weights, lambda block, leaves: gammas(1 / leaves, (block.rows, leaves)))
+
+    def seq_split(self, x: Encoding, weights: Any, odds: Callable[[Block, int], Floats]) -> None:
+        """Split each row's weight over the leaves that support it, by `odds(block, number of leaves)`."""
+
+        def split(block: Any, row_weights: Floats) -> Any:
+            layout = block.layout
+            supports = self.leaf_supports(block)
+            allowed = np.stack([inside for inside, _ in supports], axis=1)
+            atoms = np.array([atom for _, atom in supports])
+            if layout.zero is not None and atoms.any():
+                allowed[layout.zero] &= atoms
+            require_support(np, layout.pool(row_weights), allowed.any(axis=1))
+            shares = (odds(layout, len(supports)) + 1e-300) * layout.spread(np, allowed)
+            shares /= np.maximum(shares.sum(axis=1, keepdims=True), 1e-300)
+            return self.summarise_shares(block, (layout.pool(share * row_weights) for share in shares.T))
+
+        self.gather(x, weights, split)
+
+    def gather(self, x: Encoding, weights: Any, summarise: Callable[[Any, Floats], Any]) -> None:
+        """Add `summarise(block, its rows' weights)` for every block."""
+        weights = non_negative("weights", weights, count_rows(x))
+        total, start = self.value(), 0
+        with np.errstate(all="ignore"):
+            for block in blocks(x):
+                row_weights = weights[start : start + block.layout.rows]
+                try:
+                    total = self.merge(total, summarise(block, row_weights))
+                except UnsupportedEntries as found:
+                    rows = block.layout.spread(np, found.entries) & (row_weights > 0)
+                    raise UnsupportedRowError(start + int(rows.argmax())) from None
+                start += len(row_weights)
+        self.from_value(total)
+
+    def _update(self, xp: Namespace, x: Encoding, weights: Any, estimate: Any) -> None:
+        self.gather(
+            x, weights, lambda block, w: self.summarise(xp, block.on(xp), entry_weights(xp, block, w), estimate)
+        )
+
+
+def entry_weights(xp: Namespace, block: Any, row_weights: Floats) -> Array:
+    pooled = block.layout.pool(row_weights)
+    # PyTorch can share neither read-only nor reversed memory.
+    return pooled if xp is np else xp.asarray(pooled.copy())
+
+
+class UnsupportedEntries(Exception):
+    """Tells `Accumulator.gather`, which knows the rows, which entries of a block have no support."""
+
+    def __init__(self, entries: Array) -> None:
+        self.entries = to_numpy(entries)
+
+
+def require_support(xp: Namespace, weights: Array, supported: Array) -> None:
+    if xp.any(entries := (weights > 0) & ~supported):
+        raise UnsupportedEntries(entries)
+
+
+class AccumulatorFactory(ABC):
+    @abstractmethod
+    def make(self) -> Accumulator: ...
+
+
+class Estimator(ABC):
+    """Turns statistics into a distribution."""
+
+    @property
+    @abstractmethod
+    def penalised(self) -> bool:
+        """Whether a pseudo-count pulls the estimate away from the maximum of the likelihood."""
+
+    @abstractmethod
+    def accumulator_factory(self) -> AccumulatorFactory: ...
+
+    @abstractmethod
+    def maximise(self, value: Any, previous: Any) -> Distribution:
+        """The M-step. Whatever got no mass stays as in `previous`, or as when this estimator was made."""
+
+    @abstractmethod
+    def unchanged(self, previous: Any) -> Distribution:
+        """`previous`, or if that is None the distribution that stands in for it."""
+
+    def estimate(self, nobs: float | None, suff_stat: Any) -> Distribution:
+        """`nobs` is unused: the statistics carry their own weight."""
+        return self.maximise(suff_stat, None)

@@ -1,0 +1,213 @@
+"""Data prepared once for many passes, in blocks small enough to stay in the processor's cache."""
+
+import math
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stochref.arguments import Floats
+
+from .engines import Array, Namespace
+from .errors import vector
+from .special import log_peaks
+
+BLOCK_ROWS = 8192
+# Discrete data is scored once per distinct value of a block, so longer blocks save work.
+DISCRETE_BLOCK_ROWS = 2**18
+
+Support = Literal["real", "non_negative", "positive", "discrete"]
+
+
+class Block(NamedTuple):
+    """Consecutive rows, encoded for one support. Continuous data has one entry per row."""
+
+    x: Array  # entries outside the support are replaced by a harmless value
+    outside: Array = None  # -inf outside the support and 0 inside; None if all are inside
+    zero: Array = None  # which entries are 0; None if none is
+    log_x: Array = None  # for the positive support
+    log_peak: Array = None  # for the discrete support: see `special.log_peak`
+    labels: Any = None  # for the discrete support: the entries as they were given
+    entry_of_row: Array = None  # for the discrete support
+
+    def on(self, xp: Namespace) -> "Block":
+        """This block with its numbers on the engine `xp`."""
+        if xp is np:
+            return self
+        numbers = (None if array is None else xp.asarray(array) for array in self[:5])
+        return Block._make((*numbers, self.labels, self.entry_of_row))
+
+    @property
+    def layout(self) -> "Block":
+        return self
+
+    @property
+    def rows(self) -> int:
+        return int((self.x if self.entry_of_row is None else self.entry_of_row).shape[0])
+
+    def pool(self, weights: Floats) -> Floats:
+        """One weight per entry, from one per row."""
+        if self.entry_of_row is None:
+            return weights
+        return np.asarray(np.bincount(self.entry_of_row, weights, len(self.labels)), dtype=np.float64)
+
+    def spread(self, xp: Namespace, values: Array) -> Array:
+        """One value per row, from one per entry."""
+        return values if self.entry_of_row is None else xp.take(values, xp.asarray(self.entry_of_row), axis=0)
+
+
+class MixtureBlock(NamedTuple):
+    """The same rows as each component of a mixture needs them."""
+
+    parts: list["Block | MixtureBlock"]
+
+    def on(self, xp: Namespace) -> "MixtureBlock":
+        return self if xp is np else MixtureBlock([part.on(xp) for part in self.parts])
+
+    @property
+    def layout(self) -> Block:
+        """A leaf's block: they all have the same rows, entries and zeros."""
+        return self.parts[0].layout
+
+
+Encoding = list[Block] | tuple[list[NDArray[np.intp]], list[Any]]
+
+
+def count_rows(encoding: Encoding) -> int:
+    if isinstance(encoding, list) and encoding and isinstance(encoding[0], Block):
+        return (len(encoding) - 1) * encoding[0].rows + encoding[-1].rows
+    if isinstance(encoding, tuple) and len(encoding) == 2 and isinstance(encoding[1], list):
+        return count_rows(encoding[1][0])
+    raise ValueError("expected encoded data: pass it through dist_to_encoder().seq_encode first")
+
+
+def blocks(encoding: Encoding) -> Iterator[Any]:
+    """The blocks of what `seq_encode` returned, in the order of the rows."""
+    if isinstance(encoding, list):
+        return iter(encoding)
+    tags, groups = encoding
+    group_of = {component: group for group, members in enumerate(tags) for component in members.tolist()}
+    order = [group_of[component] for component in range(len(group_of))]
+    return (MixtureBlock([row[group] for group in order]) for row in zip(*map(blocks, groups), strict=True))
+
+
+@dataclass(frozen=True)
+class LeafEncoder:
+    """Encodes data for every family on one support."""
+
+    support: Support
+
+    @property
+    def discrete(self) -> bool:
+        return self.support == "discrete"
+
+    def seq_encode(self, x: Any, first_row: int = 0) -> list[Block]:
+        """`first_row` is the number by which errors name the first row."""
+        values = self.as_array(x)
+        step = DISCRETE_BLOCK_ROWS if self.discrete else BLOCK_ROWS
+        encoded = []
+        with np.errstate(all="ignore"):
+            for start in range(0, max(len(values), 1), step):
+                rows = values[start : start + step]
+                if (missing := rows != rows).any():
+                    raise ValueError(f"row {first_row + start + missing.argmax()} of the data is NaN")
+                encoded.append(_discrete_block(rows) if self.discrete else self._continuous_block(rows))
+        return encoded
+
+    def as_array(self, x: Any) -> NDArray[Any]:
+        """The data as doubles, or as objects if it is discrete and has labels that are not numbers."""
+        try:
+            return vector("the data", x)
+        except ValueError:
+            if not self.discrete or isinstance(x, str) or not isinstance(x, Iterable):
+                raise
+            labels = np.fromiter(x, dtype=object)
+            if not all(isinstance(label, Hashable) for label in labels):
+                raise
+            return labels
+
+    def _continuous_block(self, x: Floats) -> Block:
+        zero = x == 0
+        inside = np.isfinite(x)
+        if self.support != "real":
+            inside &= x > 0 if self.support == "positive" else x >= 0
+        x, outside = _mask(x, inside)
+        return Block(x, outside, zero if zero.any() else None, np.log(x) if self.support == "positive" else None)
+
+
+def _mask(x: Floats, inside: NDArray[np.bool_]) -> tuple[Floats, Floats | None]:
+    if inside.all():
+        return x.copy(), None
+    return np.where(inside, x, 1.0), np.where(inside, 0.0, -math.inf)
+
+
+def _discrete_block(rows: NDArray[Any]) -> Block:
+    if rows.dtype == object:
+        entries: dict[Hashable, int] = {}
+        entry_of_row = np.array([entries.setdefault(label, len(entries)) for label in rows], dtype=np.intp)
+        labels = np.fromiter(entries, dtype=object)
+        x = np.array([label if isinstance(label, Real) else math.nan for label in labels], dtype=np.float64)
+    else:
+        x, entry_of_row = distinct(rows)
+        labels = x
+    x, outside = _mask(x, (x >= 0) & (x < math.inf) & (x == np.floor(x)))
+    return Block(x, outside, log_peak=log_peaks(np, x), labels=labels, entry_of_row=entry_of_row)
+
+
+def distinct(rows: Floats) -> tuple[Floats, NDArray[np.intp]]:
+    """Sorted values that include all the rows, and each row's place among them."""
+    if len(rows) and (span := rows.max() - (low := rows.min())) < len(rows):
+        # Counts in a short range need no sorting.
+        values = low + np.arange(int(span) + 1.0)
+        places = (rows - low).astype(np.intp)
+        if np.array_equal(values[places], rows):
+            return values, places
+    return np.unique(rows, return_inverse=True)
+
+
+class HeterogeneousMixtureDataEncoder:
+    """Encodes the data once for each group of components whose encoders are equal."""
+
+    def __init__(self, encoders: Sequence["Encoder"]) -> None:
+        self.encoders = list(encoders)
+        self.discrete: bool = one_kind(encoder.discrete for encoder in self.encoders)
+        self.encoder_dict: dict[Encoder, list[int]] = {}
+        for component, encoder in enumerate(self.encoders):
+            self.encoder_dict.setdefault(encoder, []).append(component)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, HeterogeneousMixtureDataEncoder) and self.encoders == other.encoders
+
+    def __hash__(self) -> int:
+        return hash(tuple(self.encoders))
+
+    def __repr__(self) -> str:
+        return f"HeterogeneousMixtureDataEncoder({self.encoders!r})"
+
+    def as_array(self, x: Any) -> NDArray[Any]:
+        return self.encoders[0].as_array(x)
+
+    def seq_encode(self, x: Any, first_row: int = 0) -> tuple[list[NDArray[np.intp]], list[Any]]:
+        """The component indices of each group, and each group's encoding of all the data."""
+        values = self.as_array(x)
+        tags = [np.array(members, dtype=np.intp) for members in self.encoder_dict.values()]
+        return tags, [encoder.seq_encode(values, first_row) for encoder in self.encoder_dict]
+
+
+Encoder = LeafEncoder | HeterogeneousMixtureDataEncoder
+
+
+def one_kind(discrete: Iterable[bool]) -> bool:
+    """Whether the components are discrete, given that of each."""
+    kinds = set(discrete)
+    if not kinds:
+        raise ValueError("a mixture needs at least one component")
+    if len(kinds) > 1:
+        raise ValueError(
+            "count and continuous components cannot be mixed: "
+            "the sum of a probability and a density would depend on the units of the data"
+        )
+    return kinds.pop()

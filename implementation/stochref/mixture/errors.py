@@ -1,0 +1,72 @@
+"""The errors that fitting can raise, and the checks of arguments that the modules share."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from stochref.arguments import Floats, Parameter
+
+# Probabilities held in single precision miss a total of 1 by about this much.
+SUM_TOLERANCE = 1e-6
+
+PSEUDO_COUNT = Parameter("pseudo_count", includes_low=True)
+
+
+class CollapseError(ValueError):
+    """A component's mass sits on one value, where its likelihood has no maximum."""
+
+
+class UnsupportedRowError(ValueError):
+    """A row with positive weight has probability zero, so no estimate can explain it."""
+
+    def __init__(self, row: int) -> None:
+        super().__init__(row)
+        self.row = row
+
+    def __str__(self) -> str:
+        return f"row {self.row} has positive weight, but no component supports its value"
+
+
+def finite(name: str, value: Any) -> float:
+    return Parameter(name, -math.inf).scalar(value)
+
+
+def probability(name: str, value: Any) -> float:
+    if not 0 <= (result := finite(name, value)) <= 1:
+        raise ValueError(f"{name} must be in the range 0 <= {name} <= 1, got {value}")
+    return result
+
+
+def vector(name: str, values: Any) -> Floats:
+    """`values` as a one-dimensional array of doubles; a column counts as one."""
+    array = np.asarray(values)
+    if array.dtype.kind not in "fiubO":
+        raise ValueError(f"{name} must hold real numbers, not values of type {array.dtype}")
+    if array.ndim != 1 and array.shape[1:] != (1,):
+        raise ValueError(f"{name} must be one-dimensional, not of shape {array.shape}")
+    try:
+        return array.astype(np.float64, copy=False).reshape(-1)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{name} must hold real numbers: {error}") from None
+
+
+def non_negative(name: str, values: Any, length: int, first_row: int = 0) -> Floats:
+    """`values` as `length` finite, non-negative doubles."""
+    array = vector(name, values)
+    if len(array) != length:
+        raise ValueError(f"{name} must have {length} entries, not {len(array)}")
+    if length and not (array.min() >= 0 and array.max() < math.inf):
+        at = int(np.argmin((array >= 0) & (array < math.inf)))
+        raise ValueError(f"{name} must be finite and non-negative, but entry {first_row + at} is {array[at]}")
+    return array
+
+
+def probabilities(name: str, values: Any, length: int) -> Floats:
+    """A copy of `values`, which must sum to 1 within rounding."""
+    array = non_negative(name, values, length)
+    total = float(array.sum())
+    if abs(total - 1) > SUM_TOLERANCE:
+        raise ValueError(f"{name} must sum to 1, not {total!r}")
+    # A sum that is right to double precision is left alone, so that the values read back as given.
+    return array.copy() if abs(total - 1) < 1e-14 else array / total

@@ -1,0 +1,1 @@
+"""The ten families, each a distribution and an estimator."""

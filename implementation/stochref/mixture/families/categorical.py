@@ -1,0 +1,104 @@
+"""The categorical law, over any hashable values."""
+
+import math
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from ..base import Draw, Enumeration, Streams
+from ..encoding import Block
+from ..engines import Array, Namespace, to_numpy
+from ..errors import probabilities
+from ..leaf import LeafDistribution, LeafEstimator
+from ..sampling import table_drawer
+
+
+class Tally(NamedTuple):
+    """The weight of each value that has any."""
+
+    weight: float
+    counts: Mapping[Hashable, float]
+
+    def merged(self, other: "Tally") -> "Tally":
+        counts = dict(self.counts)
+        for value, weight in other.counts.items():
+            counts[value] = counts.get(value, 0.0) + weight
+        return Tally(self.weight + other.weight, counts)
+
+
+@dataclass(frozen=True)
+class CategoricalDistribution(LeafDistribution):
+    """`pmap` maps each value to its probability."""
+
+    pmap: Mapping[Any, float]
+    default_value: float = 0.0
+    name: str | None = None
+    keys: str | None = None
+
+    support = "discrete"
+    no_data = Tally(0.0, {})
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.pmap, Mapping):
+            raise ValueError(f"pmap must map values to probabilities, got {self.pmap!r}")
+        if self.default_value != 0:
+            raise ValueError("default_value must be 0: a probability for every other value would not sum to 1")
+        checked = probabilities("the probabilities", list(self.pmap.values()), len(self.pmap))
+        self.store(pmap=dict(zip(self.pmap, checked.tolist(), strict=True)))
+
+    def supports(self, xp: Namespace, block: Block) -> Array:
+        return xp.ones(block.x.shape, dtype=xp.bool)
+
+    def score(self, xp: Namespace, block: Block) -> Array:
+        return self.log_pdf(xp, block)  # a value need not be a count
+
+    def log_pdf(self, xp: Namespace, block: Block) -> Array:
+        return xp.log(xp.asarray([self.pmap.get(label, 0.0) for label in block.labels.tolist()], dtype=xp.float64))
+
+    def drawer(self, streams: Streams) -> Draw:
+        whole = all(type(value) is int and abs(value) < 2**63 for value in self.pmap)
+        values = np.fromiter(self.pmap, dtype=np.int64 if whole else object)
+        return table_drawer(next(streams), values, np.array(list(self.pmap.values())).cumsum())
+
+    def enumerator(self) -> Enumeration:
+        ranked = sorted(self.pmap.items(), key=lambda pair: -pair[1])
+        return ((value, math.log(probability)) for value, probability in ranked if probability > 0)
+
+    def summarise(self, xp: Namespace, block: Block, weights: Array, estimate: Any) -> Tally:
+        pairs = zip(block.labels.tolist(), to_numpy(weights).tolist(), strict=True)
+        counts = {_as_given(label): weight for label, weight in pairs if weight > 0}
+        return Tally(math.fsum(counts.values()), counts)
+
+    def fitted(self, statistic: Tally) -> Self:
+        shares = {value: weight / statistic.weight for value, weight in statistic.counts.items()}
+        return self.replace(pmap=shares)
+
+    def prior(self) -> Mapping[Any, float]:
+        return self.pmap
+
+    def pseudo_statistic(self, prior: Mapping[Any, float], weight: float, observed: Tally) -> Tally:
+        if not prior:
+            prior = {value: 1 / len(observed.counts) for value in observed.counts}
+        return Tally(weight * math.fsum(prior.values()), {value: weight * share for value, share in prior.items()})
+
+
+def _as_given(label: Hashable) -> Hashable:
+    """Numeric data is encoded as doubles; whole numbers come back as ints."""
+    return int(label) if isinstance(label, float) and label.is_integer() else label
+
+
+class CategoricalEstimator(LeafEstimator):
+    """`suff_stat` maps values to probabilities. Without it, a pseudo-count is spread over the values seen."""
+
+    def __init__(
+        self,
+        pseudo_count: float | None = None,
+        suff_stat: Mapping[Any, float] | None = None,
+        default_value: bool = False,
+        name: str | None = None,
+        keys: str | None = None,
+    ) -> None:
+        template = CategoricalDistribution(suff_stat or {0: 1.0}, default_value, name, keys)
+        super().__init__(template, pseudo_count, suff_stat or {})

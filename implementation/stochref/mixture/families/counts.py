@@ -1,0 +1,244 @@
+"""The Poisson, geometric and binomial laws, each fitted through its mean."""
+
+import heapq
+import math
+from abc import abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property, lru_cache
+from itertools import count
+from typing import Any, ClassVar, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stochref.arguments import Floats, Parameter, as_count
+
+from ..base import Draw, Enumeration, Streams
+from ..encoding import Block
+from ..engines import Array, Namespace
+from ..errors import probability
+from ..leaf import FamilyEstimator, LeafDistribution, LeafEstimator
+from ..sampling import poisson_drawer, table_drawer
+from ..special import log_peak, log_peaks, log_poisson_ratio, split
+from ..statistics import Statistic, Total
+
+ENUMERATION_BATCH = 64
+MAX_TRIALS = 2**53  # past this, doubles skip integers
+MAX_SAMPLED_TRIALS = 10**11  # NumPy's sampler errs by about trials * 1e-16
+MIN_SAMPLED_GEOMETRIC_P = 1e-17  # draws stay within 64 bits
+
+
+class CountDistribution(LeafDistribution):
+    """A law on whole numbers with one mode."""
+
+    support = "discrete"
+    no_data: ClassVar[Statistic] = Total()
+
+    @property
+    @abstractmethod
+    def mode(self) -> int: ...
+
+    def summarise(self, xp: Namespace, block: Block, weights: Array, estimate: Any) -> Statistic:
+        return Total.of(xp, block.x, weights)
+
+    def enumerator(self) -> Enumeration:
+        sides = self._walk(self.mode, 1), self._walk(self.mode - 1, -1)
+        return heapq.merge(*sides, key=lambda pair: -pair[1])
+
+    def _walk(self, start: int, step: int) -> Iterator[tuple[int, float]]:
+        for first in count(start, step * ENUMERATION_BATCH):
+            values = range(first, first + step * ENUMERATION_BATCH, step)
+            scores = self.seq_log_density(self.dist_to_encoder().seq_encode(values))
+            for value, score in zip(values, scores.tolist(), strict=True):
+                if score == -math.inf:
+                    return
+                yield value, score
+
+
+@dataclass(frozen=True)
+class PoissonDistribution(CountDistribution):
+    """Rate `lam`. A rate of 0 always gives 0."""
+
+    lam: float
+    name: str | None = None
+    keys: str | None = None
+
+    def __post_init__(self) -> None:
+        self.store(lam=Parameter("the rate lam", includes_low=True).scalar(self.lam))
+
+    @property
+    def mode(self) -> int:
+        return math.floor(self.lam)
+
+    def log_pdf(self, xp: Namespace, block: Block) -> Array:
+        return block.log_peak + log_poisson_ratio(xp, block.x, self.lam)
+
+    def drawer(self, streams: Streams) -> Draw:
+        return poisson_drawer(streams, self.lam)
+
+    def fitted(self, statistic: Total) -> Self:
+        return self.replace(lam=statistic.mean)
+
+    def prior(self) -> float:
+        return self.lam
+
+    def pseudo_statistic(self, prior: float, weight: float, observed: Any) -> Total:
+        return Total(weight, weight * prior)
+
+
+@dataclass(frozen=True)
+class GeometricDistribution(CountDistribution):
+    """The number of trials up to and including the first success, each with probability `p`."""
+
+    p: float
+    name: str | None = None
+    keys: str | None = None
+
+    def __post_init__(self) -> None:
+        self.store(p=Parameter("p").scalar(probability("p", self.p)))
+
+    @property
+    def mode(self) -> int:
+        return 1
+
+    def supports(self, xp: Namespace, block: Block) -> Array:
+        return super().supports(xp, block) & (block.x >= 1)
+
+    def log_pdf(self, xp: Namespace, block: Block) -> Array:
+        if self.p == 1:
+            return xp.where(block.x == 1, xp.zeros_like(block.x), -math.inf)
+        return xp.where(block.x >= 1, math.log(self.p) + (block.x - 1) * math.log1p(-self.p), -math.inf)
+
+    def drawer(self, streams: Streams) -> Draw:
+        if self.p < MIN_SAMPLED_GEOMETRIC_P:
+            raise ValueError(f"cannot draw at a geometric p below {MIN_SAMPLED_GEOMETRIC_P:g}; it is {self.p:g}")
+        rng, scale = next(streams), -1 / math.log1p(-self.p) if self.p < 1 else 0.0
+        return lambda n: rng.exponential(scale, n).astype(np.int64) + 1
+
+    def fitted(self, statistic: Total) -> Self:
+        return self.replace(p=min(statistic.weight / statistic.total, 1.0))
+
+    def prior(self) -> float:
+        return self.p
+
+    def pseudo_statistic(self, prior: float, weight: float, observed: Any) -> Total:
+        """The pseudo-count is a number of trials, of which a share `prior` succeed."""
+        return Total(weight * prior, weight)
+
+
+class Outcomes(NamedTuple):
+    """Failures are counted too, so that p is exactly 1 where there are none."""
+
+    weight: float = 0.0
+    successes: float = 0.0
+    failures: float = 0.0
+
+    def merged(self, other: "Outcomes") -> "Outcomes":
+        return Outcomes(*(mine + theirs for mine, theirs in zip(self, other, strict=True)))
+
+
+@dataclass(frozen=True)
+class BinomialDistribution(CountDistribution):
+    """`min_val` plus the successes in `n` trials of probability `p`. Fitting changes only `p`."""
+
+    p: float
+    n: int
+    min_val: int | None = None
+    name: str | None = None
+    keys: str | None = None
+
+    no_data = Outcomes()
+
+    def __post_init__(self) -> None:
+        self.store(p=probability("p", self.p), n=as_count("the number of trials n", self.n))
+        if as_count("min_val", self.min_val or 0) + self.n > MAX_TRIALS:
+            raise ValueError(f"the number of trials n must be at most 2**53, got {self.n}")
+
+    @property
+    def _least(self) -> int:
+        return int(self.min_val or 0)
+
+    @property
+    def mode(self) -> int:
+        return self._least + min(math.floor((self.n + 1) * self.p), self.n)
+
+    @cached_property
+    def _expected(self) -> tuple[tuple[float, float], tuple[float, float]]:
+        """The expected numbers of successes and of failures."""
+        successes = self.n * Fraction(self.p)
+        return split(successes), split(self.n - successes)
+
+    def supports(self, xp: Namespace, block: Block) -> Array:
+        return super().supports(xp, block) & (block.x >= self._least) & (block.x <= self._least + self.n)
+
+    def log_pdf(self, xp: Namespace, block: Block) -> Array:
+        # Successes and failures are independent Poisson counts, given that their sum is n.
+        successes = block.x - self._least
+        failures = self.n - successes
+        scores = log_peaks(xp, successes) if self._least else block.log_peak
+        scores = scores + log_peaks(xp, failures) - log_peak(self.n)
+        for counts, expected in zip((successes, failures), self._expected, strict=True):
+            scores += log_poisson_ratio(xp, counts, *expected)
+        return xp.where((successes >= 0) & (failures >= 0), scores, -math.inf)
+
+    def drawer(self, streams: Streams) -> Draw:
+        if self.n > MAX_SAMPLED_TRIALS:
+            raise ValueError(f"cannot draw with more than {MAX_SAMPLED_TRIALS:.0e} trials; there are {self.n}")
+        rng = next(streams)
+        # NumPy's BTPE adds two of Stirling's corrections that it should subtract. That step runs from a
+        # variance of 42, and biases a probability by about 1 / (6 * variance).
+        if 40 < self.n * self.p * (1 - self.p) < 1e6:
+            return table_drawer(rng, *_binomial_table(self))
+        return lambda n: rng.binomial(self.n, self.p, n) + self._least
+
+    def summarise(self, xp: Namespace, block: Block, weights: Array, estimate: Any) -> Outcomes:
+        successes = block.x - self._least
+        return Outcomes(float(xp.sum(weights)), float(weights @ successes), float(weights @ (self.n - successes)))
+
+    def fitted(self, statistic: Outcomes) -> Self:
+        trials = statistic.successes + statistic.failures
+        return self.replace(p=statistic.successes / trials) if trials else self
+
+    def prior(self) -> float:
+        return self.n * self.p
+
+    def pseudo_statistic(self, prior: float, weight: float, observed: Any) -> Outcomes:
+        return Outcomes(weight, weight * prior, weight * (self.n - prior))
+
+
+@lru_cache(maxsize=64)
+def _binomial_table(law: BinomialDistribution) -> tuple[NDArray[np.int64], Floats]:
+    """The values near the mode, and their cumulative probabilities. Those left out have less than 1e-20."""
+    reach = int(12 * math.sqrt(law.n * law.p * (1 - law.p)))
+    values = np.arange(law.mode - reach, law.mode + reach + 1)
+    return values, np.exp(law.seq_log_density(law.dist_to_encoder().seq_encode(values))).cumsum()
+
+
+class PoissonEstimator(FamilyEstimator):
+    """`suff_stat` is a rate."""
+
+    standard = PoissonDistribution(1.0)
+
+
+class GeometricEstimator(FamilyEstimator):
+    """`suff_stat` is a probability of success."""
+
+    standard = GeometricDistribution(0.5)
+
+
+class BinomialEstimator(LeafEstimator):
+    """For values from `min_val` to `max_val`. `suff_stat` is a mean number of successes."""
+
+    def __init__(
+        self,
+        max_val: int,
+        min_val: int | None = 0,
+        pseudo_count: float | None = None,
+        suff_stat: float | None = None,
+        name: str | None = None,
+        keys: str | None = None,
+    ) -> None:
+        trials = as_count("max_val", max_val) - (min_val or 0)
+        super().__init__(BinomialDistribution(0.5, trials, min_val or None, name, keys), pseudo_count, suff_stat)

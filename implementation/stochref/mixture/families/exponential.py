@@ -1,0 +1,53 @@
+"""The exponential law."""
+
+import math
+from dataclasses import dataclass
+from typing import Any, Self
+
+from stochref.arguments import Parameter
+
+from ..base import Draw, Streams
+from ..encoding import Block
+from ..engines import Array, Namespace
+from ..leaf import FamilyEstimator, LeafDistribution, require_spread
+from ..statistics import Total
+
+
+@dataclass(frozen=True)
+class ExponentialDistribution(LeafDistribution):
+    """Mean `beta`."""
+
+    beta: float
+    name: str | None = None
+    keys: str | None = None
+
+    support = "non_negative"
+    no_data = Total()
+
+    def __post_init__(self) -> None:
+        self.store(beta=Parameter("the mean beta").scalar(self.beta))
+
+    def log_pdf(self, xp: Namespace, block: Block) -> Array:
+        return -math.log(self.beta) - block.x / self.beta
+
+    def drawer(self, streams: Streams) -> Draw:
+        rng = next(streams)
+        return lambda n: rng.exponential(self.beta, n)
+
+    def summarise(self, xp: Namespace, block: Block, weights: Array, estimate: Any) -> Total:
+        return Total.of(xp, block.x, weights)
+
+    def fitted(self, statistic: Total) -> Self:
+        return self.replace(beta=require_spread(statistic.mean, self))
+
+    def prior(self) -> float:
+        return self.beta
+
+    def pseudo_statistic(self, prior: float, weight: float, observed: Any) -> Total:
+        return Total(weight, weight * prior)
+
+
+class ExponentialEstimator(FamilyEstimator):
+    """`suff_stat` is a mean."""
+
+    standard = ExponentialDistribution(1.0)

@@ -1,0 +1,158 @@
+"""The Gamma law."""
+
+import math
+import sys
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from stochref.arguments import Parameter
+from stochref.numerics.elementary import SMALLEST
+
+from ..base import Draw, Streams
+from ..encoding import Block
+from ..engines import Array, Namespace
+from ..leaf import FamilyEstimator, ShapeScaleDistribution, require_spread
+from ..special import (
+    MAX_AMPLIFICATION,
+    SERIES_REACH,
+    STIRLING_FROM,
+    STIRLING_SERIES,
+    log_gap,
+    log_peak,
+    near_log_gap,
+    polynomial,
+    split,
+)
+from ..statistics import Moments
+
+# log k - digamma(k) is the derivative of Stirling's series, and Newton's method needs the next one too.
+GAP_SERIES = tuple((2 * j + 1) * term for j, term in enumerate(STIRLING_SERIES))
+SLOPE_SERIES = tuple((2 * j + 2) * term for j, term in enumerate(GAP_SERIES))
+
+
+class GammaMoments(Moments):
+    """The spread is the logarithm of the mean less the mean of the logarithms."""
+
+    def merged(self, other: Self) -> Self:
+        return self.pooled(other, _divergence)
+
+
+def _divergence(difference: float, value: float, mean: float) -> float:
+    excess = difference / mean
+    if abs(excess) < SERIES_REACH:
+        return float(near_log_gap(excess))
+    return excess - (math.log(value) - math.log(mean))
+
+
+@dataclass(frozen=True)
+class GammaDistribution(ShapeScaleDistribution):
+    """Shape `k` and scale `theta`."""
+
+    k: float
+    theta: float
+    name: str | None = None
+    keys: str | None = None
+
+    no_data = GammaMoments()
+
+    def __post_init__(self) -> None:
+        self.store(k=Parameter("the shape k").scalar(self.k), theta=Parameter("the scale theta").scalar(self.theta))
+        if self.k * self.theta == math.inf:
+            raise ValueError(f"the mean k * theta overflows at k={self.k} and theta={self.theta}")
+
+    @property
+    def shape_and_scale(self) -> tuple[float, float]:
+        return self.k, self.theta
+
+    @property
+    def is_spike(self) -> bool:
+        return self.k > sys.float_info.epsilon**-2
+
+    @cached_property
+    def _mean(self) -> tuple[float, float]:
+        return split(Fraction(self.k) * Fraction(self.theta))
+
+    def log_pdf(self, xp: Namespace, block: Block) -> Array:
+        k, log_scale = self.k, math.log(self.theta)
+        if k < 1 or k * (1 + math.log(k) + abs(log_scale)) <= MAX_AMPLIFICATION:
+            scores = (k - 1) * block.log_x
+            scores -= block.x / self.theta
+            scores -= math.lgamma(k) + k * log_scale
+            return scores
+        # The terms above would cancel. Measure from the mean instead.
+        scores = _gaps(xp, block, *self._mean, k)
+        scores *= -k
+        scores -= block.log_x
+        scores += log_peak(k) + math.log(k)
+        return scores
+
+    def drawer(self, streams: Streams) -> Draw:
+        rng = next(streams)
+        # At a small shape, draws underflow. Rounding them up keeps them inside the support.
+        return lambda n: np.maximum(rng.gamma(self.k, self.theta, n), SMALLEST)
+
+    def summarise(self, xp: Namespace, block: Block, weights: Array, estimate: Any) -> GammaMoments:
+        weight, total = float(xp.sum(weights)), float(weights @ block.x)
+        if total == 0:
+            return GammaMoments()
+        log_mean = math.log(total / weight)
+        spread = log_mean - float(weights @ block.log_x) / weight
+        if 1 + abs(log_mean) <= 2 * MAX_AMPLIFICATION * spread:
+            return GammaMoments(weight, total / weight, 0.0, spread)
+        _, mean, rest, _ = Moments.of(xp, block.x, weights)
+        gaps = _gaps(xp, block, mean, rest, 0.5 / max(spread, 1e-9))
+        if not math.isfinite(total_gap := float(weights @ gaps)):
+            total_gap = float(weights @ xp.where(weights > 0, gaps, 0.0))
+        return GammaMoments(weight, mean, rest, total_gap / weight)
+
+    def fitted(self, statistic: GammaMoments) -> Self:
+        shape = solve_shape(require_spread(statistic.spread, self))
+        return self.replace(k=shape, theta=require_spread(statistic.mean / shape, self))
+
+    def prior(self) -> tuple[float, float]:
+        mean = self.k * self.theta
+        return mean, math.log(mean) - digamma_gap(self.k)[0]
+
+    def pseudo_statistic(self, prior: tuple[float, float], weight: float, observed: Any) -> GammaMoments:
+        return GammaMoments(weight, prior[0], 0.0, math.log(prior[0]) - prior[1])
+
+
+def _gaps(xp: Namespace, block: Block, mean: float, mean_rest: float, shape: float) -> Array:
+    excess = block.x - mean
+    excess -= mean_rest
+    excess /= mean
+    return log_gap(xp, excess, block.log_x - math.log(mean), shape)
+
+
+def digamma_gap(k: float) -> tuple[float, float]:
+    """log k - digamma(k), without the cancellation of that form, and minus its derivative in log k."""
+    gap = slope = 0.0
+    x = k
+    while x < STIRLING_FROM:
+        gap += 1 / x - math.log1p(1 / x)
+        slope += k / x / x / (x + 1)
+        x += 1
+    square = 1 / x / x
+    gap += (0.5 + polynomial(GAP_SERIES, square) / x) / x
+    slope += k / x * (0.5 + polynomial(SLOPE_SERIES, square) / x) / x
+    return gap, slope
+
+
+def solve_shape(spread: float) -> float:
+    """The k with log k - digamma(k) = spread."""
+    # Minka's start is within 1.5%, and on logarithmic axes the curve is nearly straight: four steps suffice.
+    k = (3 - spread + math.sqrt((spread - 3) ** 2 + 24 * spread)) / (12 * spread)
+    for _ in range(4):
+        gap, slope = digamma_gap(k)
+        k *= (gap / spread) ** (gap / slope)
+    return k
+
+
+class GammaEstimator(FamilyEstimator):
+    """`suff_stat` is (mean, mean of the logarithm)."""
+
+    standard = GammaDistribution(1.0, 1.0)

@@ -1,0 +1,192 @@
+"""The Tweedie law with a fixed power, and its M-step.
+
+The best mean is the weighted mean. The dispersion has no sufficient statistic, but the log-likelihood is a
+deviance, which has one, plus a remainder that varies slowly with log x. So the rows are pooled into narrow
+bins of log x, the remainder is taken at each bin's mean, and the dispersion is found by Newton's method.
+"""
+
+import math
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from stochref.arguments import Floats
+from stochref.numerics.elementary import SMALLEST
+from stochref.tweedie import tweedie_logpdf, tweedie_params, tweedie_ppf
+from stochref.tweedie.parameters import MU, PHI, P
+
+from ..base import Draw, Streams
+from ..encoding import Block, distinct
+from ..engines import Array, Namespace, to_numpy
+from ..leaf import PSEUDO_QUANTILES, LeafDistribution, LeafEstimator, require_spread
+from ..sampling import poisson_drawer
+from ..special import log_ratio
+from ..statistics import Moments
+
+# Bins per unit of (jump shape * log x), the scale on which the remainder varies. The error in the
+# dispersion goes as the square of the width, and the loss of likelihood as its fourth power.
+BINS_PER_UNIT = 64
+MAX_NEWTON_STEPS = 100
+
+NO_BINS = np.empty(0)
+
+
+class Sketch(NamedTuple):
+    """The mean and the mean half-deviance, and the positive values pooled into bins."""
+
+    moments: Moments = Moments()
+    bins: Floats = NO_BINS
+    masses: Floats = NO_BINS
+    log_totals: Floats = NO_BINS  # each bin's weighted sum of log x
+    p: float = 1.5
+    start: float = 0.0  # the current dispersion, or 0 if there is none
+
+    @property
+    def weight(self) -> float:
+        return self.moments.weight
+
+    def merged(self, other: "Sketch") -> "Sketch":
+        if not (self.weight and other.weight):
+            return self if self.weight else other
+        if self.p != other.p:
+            raise ValueError(f"Tweedie components with powers {self.p} and {other.p} cannot be pooled")
+        moments = self.moments.pooled(other.moments, partial(_half_deviance, self.p))
+        both = (np.concatenate(pair) for pair in zip(self[1:4], other[1:4], strict=True))
+        return Sketch(moments, *_pool_bins(*both), self.p, max(self.start, other.start))
+
+
+def _pool_bins(bins: Floats, masses: Floats, log_totals: Floats) -> tuple[Any, Any, Any]:
+    levels, places = distinct(bins)
+    pooled = np.bincount(places, masses, len(levels))
+    filled = pooled > 0
+    return levels[filled], pooled[filled], np.bincount(places, log_totals, len(levels))[filled]
+
+
+def _half_deviance(p: float, difference: Any, value: Any, mean: float) -> Any:
+    """Half the unit deviance of `value`, an array or a float, from `mean`."""
+    if mean == 0:
+        return 0.0 * value
+    with np.errstate(all="ignore"):
+        excess = difference / mean
+        logs = log_ratio(np, np.asarray(excess), np.log(value) - math.log(mean))
+        return mean ** (2 - p) / (p - 1) * (excess - np.expm1((2 - p) * logs) / (2 - p))
+
+
+@dataclass(frozen=True)
+class TweedieDistribution(LeafDistribution):
+    """Mean `mu` and variance `phi * mu**p`, with an atom at 0. Fitting leaves `p` as it is."""
+
+    mu: float
+    phi: float
+    p: float = 1.5
+    name: str | None = None
+    keys: str | None = None
+
+    support = "non_negative"
+    no_data = Sketch()
+
+    def __post_init__(self) -> None:
+        self.store(mu=MU.scalar(self.mu), phi=PHI.scalar(self.phi), p=P.scalar(self.p))
+
+    @property
+    def has_atom(self) -> bool:
+        return True
+
+    @property
+    def is_spike(self) -> bool:
+        return bool(self.phi * self.mu ** (self.p - 2) < sys.float_info.epsilon**2)
+
+    def log_pdf(self, xp: Namespace, block: Block) -> Array:
+        return xp.asarray(tweedie_logpdf(to_numpy(block.x), self.mu, self.phi, self.p))
+
+    def drawer(self, streams: Streams) -> Draw:
+        # `tweedie_rng` seeds anew for each call, so its draws would depend on how they are batched.
+        rate, shape, scale = map(float, tweedie_params(self.mu, self.phi, self.p))
+        count_jumps, rng = poisson_drawer(streams, rate), next(streams)
+
+        def draw(n: int) -> Floats:
+            jumps = count_jumps(n)
+            # A sum of jumps that underflowed to 0 would swell the atom.
+            return np.maximum(scale * rng.standard_gamma(shape * jumps), np.where(jumps > 0, SMALLEST, 0.0))
+
+        return draw
+
+    def summarise(self, xp: Namespace, block: Block, weights: Array, estimate: Any) -> Sketch:
+        x, weights = to_numpy(block.x), to_numpy(weights)
+        weight, mean, rest, _ = Moments.of(np, x, weights)
+        if weight == 0:
+            return Sketch()
+        positive = np.flatnonzero((weights > 0) & (x > 0))
+        zeros = float(weights @ (x == 0))
+        x, weights = x[positive], weights[positive]
+        deviance = weights @ _half_deviance(self.p, x - mean - rest, x, mean)
+        deviance += zeros * _half_deviance(self.p, -mean, 0.0, mean)
+        logs = np.log(x)
+        bins = np.floor(logs * (BINS_PER_UNIT * (2 - self.p) / (self.p - 1)))
+        start = estimate.phi if isinstance(estimate, TweedieDistribution) else 0.0
+        moments = Moments(weight, mean, rest, float(deviance) / weight)
+        return Sketch(moments, *_pool_bins(bins, weights, weights * logs), self.p, start)
+
+    def fitted(self, statistic: Sketch) -> Self:
+        weight, mean, _, spread = statistic.moments
+        require_spread(min(mean - MU.low, spread), self)
+        shares, centres = statistic.masses / weight, np.exp(statistic.log_totals / statistic.masses)
+        # What the bins miss of the deviance: that of the zeros, and that within each bin.
+        missed = spread - shares @ _half_deviance(self.p, centres - mean, centres, mean)
+
+        def log_likelihood(log_phi: float) -> float:
+            phi = math.exp(log_phi)
+            return float(shares @ tweedie_logpdf(centres, mean, phi, self.p) - missed / phi)
+
+        saddlepoint = 2 * spread / shares.sum()
+        if saddlepoint < 1e-8 * mean ** (2 - self.p):
+            # With 1e8 jumps a draw, the saddlepoint form is exact to eight digits, and `missed` has cancelled.
+            require_spread(saddlepoint - PHI.low, self)
+            return self.replace(mu=mean, phi=saddlepoint)
+        starts = [math.log(phi) for phi in (saddlepoint, statistic.start) if PHI.low < phi < PHI.high]
+        best = _ascend(log_likelihood, max(starts, key=log_likelihood), 0.01 * (self.p - 1))
+        return self.replace(mu=mean, phi=math.exp(best))
+
+    def prior(self) -> tuple[float, float]:
+        return self.mu, self.phi
+
+    def pseudo_statistic(self, prior: tuple[float, float], weight: float, observed: Any) -> Sketch:
+        statistic: Sketch = self.summarise_evenly(tweedie_ppf(PSEUDO_QUANTILES, *prior, self.p), weight, None)
+        return statistic
+
+
+def _ascend(f: Callable[[float], float], x: float, h: float) -> float:
+    """A local maximum uphill from `x`, by Newton's method on differences at spacing `h`.
+
+    A search on values alone would end anywhere within the square root of their rounding error.
+    """
+    here = f(x)
+    for _ in range(MAX_NEWTON_STEPS):
+        far_left, left, right, far_right = (f(x + offset * h) - here for offset in (-2, -1, 1, 2))
+        slope = (8 * (right - left) - (far_right - far_left)) / (12 * h)
+        curvature = (16 * (right + left) - (far_right + far_left)) / (12 * h * h)
+        step = slope / max(-curvature, abs(slope), 1e-300)  # uphill, and at most 1
+        while abs(step) > 1e-3 * h and not (there := f(x + step)) >= here:
+            step /= 2
+        if abs(step) <= 1e-3 * h:
+            return x + step
+        x, here = x + step, there
+    return x
+
+
+class TweedieEstimator(LeafEstimator):
+    """`suff_stat` is (mu, phi)."""
+
+    def __init__(
+        self,
+        p: float = 1.5,
+        pseudo_count: float | None = None,
+        suff_stat: tuple[float, float] | None = None,
+        name: str | None = None,
+        keys: str | None = None,
+    ) -> None:
+        super().__init__(TweedieDistribution(1.0, 1.0, p, name, keys), pseudo_count, suff_stat)

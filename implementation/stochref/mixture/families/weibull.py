@@ -1,0 +1,187 @@
+"""The Weibull law, and an M-step that climbs with statistics of fixed size.
+
+The shape has no sufficient statistic. With t = shape * log(x / scale) at the current estimate, multiplying
+the shape by s needs f(s) = sum of w exp(s t). Its second derivative is log-convex in s, so the values of
+that at s = 0, 1 and 2 bound it from above in between. This gives a lower bound on the likelihood that
+agrees with it to second order at s = 1. Maximising the bound never lowers the likelihood, and converges
+as fast as Newton's method.
+"""
+
+import math
+import sys
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from stochref.arguments import Parameter
+from stochref.numerics.elementary import SMALLEST
+
+from ..base import Draw, Streams
+from ..encoding import Block
+from ..engines import Array, Namespace, exp
+from ..leaf import PSEUDO_QUANTILES, FamilyEstimator, ShapeScaleDistribution, require_spread
+from ..special import MAX_AMPLIFICATION, log_ratio
+from ..statistics import Moments
+from .gaussian import log_moments
+
+
+class Tilts(NamedTuple):
+    """The moments of t under the weights w exp(s (t - peak)), for s = 0, 1 and 2.
+
+    Without one current estimate to define t, only s = 0 is known, and t is log x.
+    """
+
+    plain: Moments = Moments()
+    once: Moments = Moments()
+    twice: Moments = Moments()
+    peak: float = 0.0
+    shape: float = 1.0
+    scale: float = 1.0
+
+    @property
+    def weight(self) -> float:
+        return self.plain.weight
+
+    @property
+    def logs(self) -> Moments:
+        """The moments of log x."""
+        weight, mean, rest, variance = self.plain
+        unscaled = Moments(weight, mean / self.shape, rest / self.shape, variance / self.shape / self.shape)
+        return unscaled.shifted(math.log(self.scale))
+
+    def merged(self, other: "Tilts") -> "Tilts":
+        if not (self.weight and other.weight):
+            return self if self.weight else other
+        if (self.shape, self.scale) != (other.shape, other.scale) or not (self.once.weight and other.once.weight):
+            return Tilts(self.logs.merged(other.logs))
+        low, high = (self, other) if self.peak < other.peak else (other, self)
+        drop = math.exp(low.peak - high.peak)
+        once = high.once.merged(Moments(low.once.weight * drop, *low.once[1:]))
+        twice = high.twice.merged(Moments(low.twice.weight * drop * drop, *low.twice[1:]))
+        return Tilts(high.plain.merged(low.plain), once, twice, high.peak, self.shape, self.scale)
+
+
+@dataclass(frozen=True)
+class WeibullDistribution(ShapeScaleDistribution):
+    """The survival function is exp(-(x / scale)**shape)."""
+
+    shape: float
+    scale: float
+    name: str | None = None
+    keys: str | None = None
+
+    no_data = Tilts()
+    maximises = False
+
+    def __post_init__(self) -> None:
+        shape = Parameter("the shape", high=1e300).scalar(self.shape)
+        self.store(shape=shape, scale=Parameter("the scale").scalar(self.scale))
+
+    @property
+    def shape_and_scale(self) -> tuple[float, float]:
+        return self.shape, self.scale
+
+    @property
+    def is_spike(self) -> bool:
+        # Past this, rounding the scale moves the law by a noticeable part of its width.
+        return self.shape > 1e-3 / sys.float_info.epsilon
+
+    def _standardised(self, xp: Namespace, block: Block) -> Array:
+        log_scale = math.log(self.scale)
+        t = block.log_x - log_scale
+        if self.shape * abs(log_scale) > MAX_AMPLIFICATION:
+            t = log_ratio(xp, (block.x - self.scale) / self.scale, t)
+        t *= self.shape
+        return t
+
+    def log_pdf(self, xp: Namespace, block: Block) -> Array:
+        t = self._standardised(xp, block)
+        scores = t - block.log_x
+        scores -= exp(xp, t)
+        scores += math.log(self.shape)
+        return scores
+
+    def drawer(self, streams: Streams) -> Draw:
+        rng = next(streams)
+        return lambda n: np.maximum(self.scale * rng.weibull(self.shape, n), SMALLEST)
+
+    def summarise(self, xp: Namespace, block: Block, weights: Array, estimate: Any) -> Tilts:
+        if not isinstance(estimate, WeibullDistribution):
+            return Tilts(log_moments(xp, block, weights))
+        t = estimate._standardised(xp, block)
+        plain = Moments.of(xp, t, weights)
+        if plain.weight == 0:
+            return Tilts()
+        # Rows without weight must neither set the peak nor overflow above it.
+        exponents = t if xp.min(weights) > 0 else xp.where(weights > 0, t, -math.inf)
+        peak = float(xp.max(exponents))
+        tilt = exp(xp, exponents - peak)
+        tilted = weights * tilt
+        once = Moments.of(xp, t, tilted)
+        tilted *= tilt
+        return Tilts(plain, once, Moments.of(xp, t, tilted), peak, estimate.shape, estimate.scale)
+
+    def fitted(self, statistic: Tilts) -> Self:
+        require_spread(statistic.plain.spread, self)
+        if statistic.once.weight == 0:
+            # A start, or leaves that are tied for the first time: match the moments of log x.
+            logs = statistic.logs
+            shape = math.pi / math.sqrt(6 * logs.spread)
+            return self.replace(shape=shape, scale=math.exp(logs.mean + np.euler_gamma / shape))
+        stretch, shift = _climb(statistic)
+        scale = statistic.scale * math.exp(shift / statistic.shape)
+        return self.replace(shape=statistic.shape * stretch, scale=scale)
+
+    def prior(self) -> tuple[float, float]:
+        return self.shape, self.scale
+
+    def pseudo_statistic(self, prior: tuple[float, float], weight: float, observed: Tilts) -> Tilts:
+        rows = prior[1] * (-np.log1p(-PSEUDO_QUANTILES)) ** (1 / prior[0])
+        estimate = WeibullDistribution(observed.shape, observed.scale) if observed.once.weight else None
+        statistic: Tilts = self.summarise_evenly(rows, weight, estimate)
+        return statistic
+
+
+def _climb(tilts: Tilts) -> tuple[float, float]:
+    """The factor on the shape that maximises the bound, and the new scale as a value of t."""
+    centre = tilts.once.mean  # measured from here, f has slope 0 at s = 1
+    log_f = math.log(tilts.once.weight) + tilts.peak - centre
+    lag = tilts.plain.mean - centre
+
+    def log_curvature(moments: Moments, s: int) -> float:
+        """log(f''(s) / f(1)). The floor stands in for terms that underflowed."""
+        square = moments.spread + (moments.mean - centre) ** 2 + 1e-280
+        return math.log(moments.weight) + s * (tilts.peak - centre) + math.log(square) - log_f
+
+    side = 1 if lag > -1 else -1
+    here = log_curvature(tilts.once, 1)
+    growth = log_curvature(tilts.twice if side > 0 else tilts.plain, 1 + side) - here
+
+    def bound(step: float) -> tuple[float, float]:
+        """An upper bound on f(1 + side * step) / f(1), and its derivative in `step`."""
+        x = growth * step
+        if abs(x) < 1e-4:
+            return 1 + math.exp(here + x / 3) * step * step / 2, math.exp(here + x / 2) * step
+        rise = math.exp(min(here + x, 700)) - math.exp(here)
+        return 1 + (rise - math.exp(here) * x) / growth**2, rise / growth
+
+    def slope(step: float) -> float:
+        value, derivative = bound(step)
+        return side * (1 / (1 + side * step) + lag) - derivative / value
+
+    # The objective need not be concave, so walk out to its first turn before bisecting.
+    low, high = 0.0, 2.0**-12
+    while high < 1 and slope(high) > 0:
+        low, high = high, min(1.5 * high, 1.0)
+    while high - low > 2e-16:
+        middle = (low + high) / 2
+        low, high = (middle, high) if slope(middle) > 0 else (low, middle)
+    stretch = 1 + side * low
+    return stretch, centre + (log_f + math.log(bound(low)[0]) - math.log(tilts.weight)) / stretch
+
+
+class WeibullEstimator(FamilyEstimator):
+    """`suff_stat` is (shape, scale)."""
+
+    standard = WeibullDistribution(1.0, 1.0)

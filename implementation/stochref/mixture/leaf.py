@@ -1,0 +1,220 @@
+"""The base class of the families, and the one accumulator and estimator that serve them all."""
+
+import dataclasses
+import math
+from abc import abstractmethod
+from collections.abc import Iterator
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stochref.arguments import Floats
+
+from .base import Accumulator, AccumulatorFactory, Distribution, Enumeration, Estimator, require_support
+from .descriptions import Capabilities, Declaration
+from .encoding import Block, LeafEncoder, Support
+from .engines import ENGINES, Array, Namespace
+from .errors import PSEUDO_COUNT, CollapseError
+from .statistics import Statistic
+
+# A family with no sufficient statistic imagines its pseudo-count as rows at these quantiles.
+PSEUDO_QUANTILES = (np.arange(256) + 0.5) / 256
+
+
+class LeafDistribution(Distribution):
+    """A family. Subclass it as a dataclass of its parameters, with `log_pdf`, `drawer`, `summarise`, `fitted`."""
+
+    name: str | None = None
+    keys: str | None = None
+
+    support: ClassVar[Support]
+    no_data: ClassVar[Statistic]  # the statistic of no rows
+    engines: ClassVar[tuple[str, ...]] = ENGINES
+    maximises: ClassVar[bool] = True  # False if `fitted` only climbs, so that repeating it gains more
+
+    @abstractmethod
+    def log_pdf(self, xp: Namespace, block: Block) -> Array:
+        """A new array with the log-density at `block.x`, whose entries all lie in the support."""
+
+    @abstractmethod
+    def summarise(self, xp: Namespace, block: Block, weights: Array, estimate: Any) -> Statistic:
+        """The statistic of weighted entries. `estimate` is the current fit, or None at the start."""
+
+    @abstractmethod
+    def fitted(self, statistic: Any) -> Self:
+        """The member of the family that suits a statistic of positive weight best."""
+
+    def prior(self) -> Any:
+        """This law as the `suff_stat` of an estimator, which `pseudo_statistic` reads."""
+        raise NotImplementedError(f"{type(self).__name__} takes no pseudo-count")
+
+    def pseudo_statistic(self, prior: Any, weight: float, observed: Any) -> Statistic:
+        """The statistic of imagined rows, to be merged with the `observed` one."""
+        raise NotImplementedError(f"{type(self).__name__} takes no pseudo-count")
+
+    def summarise_evenly(self, rows: Floats, weight: float, estimate: Any) -> Any:
+        """The statistic of a few `rows` that share `weight` equally."""
+        (block,) = self.dist_to_encoder().seq_encode(rows)
+        return self.summarise(np, block, np.full(len(rows), weight / len(rows)), estimate)
+
+    def supports(self, xp: Namespace, block: Block) -> Array:
+        """The entries that some member of the family supports."""
+        return xp.ones(block.x.shape, dtype=xp.bool) if block.outside is None else block.outside == 0
+
+    def replace(self, **parameters: Any) -> Self:
+        """The same law with other parameters."""
+        return dataclasses.replace(self, **parameters)  # type: ignore[type-var]
+
+    def store(self, **checked: Any) -> None:
+        """Set fields from `__post_init__`, which a frozen dataclass otherwise forbids."""
+        vars(self).update(checked)
+
+    @property
+    def family(self) -> str:
+        return type(self).__name__.removesuffix("Distribution").lower()
+
+    @property
+    def discrete(self) -> bool:
+        return self.support == "discrete"
+
+    def score(self, xp: Namespace, block: Block) -> Array:
+        scores = self.log_pdf(xp, block)
+        if block.outside is not None:
+            scores += block.outside
+        return scores
+
+    def dist_to_encoder(self) -> LeafEncoder:
+        return LeafEncoder(self.support)
+
+    def estimator(self, pseudo_count: float | None = None) -> "LeafEstimator":
+        """With a `pseudo_count`, the estimate is pulled towards this law as by that many rows."""
+        return LeafEstimator(self, pseudo_count, None if pseudo_count is None else self.prior())
+
+    def enumerator(self) -> Enumeration:
+        raise ValueError(f"the values of {type(self).__name__} cannot be enumerated")
+
+    def compute_capabilities(self) -> Capabilities:
+        return Capabilities(self.engines)
+
+    def compute_declaration(self) -> Declaration:
+        fields = (field.name for field in dataclasses.fields(self))  # type: ignore[arg-type]
+        parameters = tuple(name for name in fields if name not in ("name", "keys"))
+        return Declaration(self.family, parameters, self.no_data._fields, self.support)
+
+
+class ShapeScaleDistribution(LeafDistribution):
+    """A law whose density near 0 goes as x**(shape - 1). It has that limit at 0, but cannot be fitted there."""
+
+    support = "positive"
+
+    @property
+    @abstractmethod
+    def shape_and_scale(self) -> tuple[float, float]: ...
+
+    def score(self, xp: Namespace, block: Block) -> Array:
+        scores = super().score(xp, block)
+        shape, scale = self.shape_and_scale
+        if block.zero is None or shape > 1:
+            return scores
+        return xp.where(block.zero, math.inf if shape < 1 else -math.log(scale), scores)
+
+
+def require_spread(spread: float, leaf: LeafDistribution) -> float:
+    """`spread`, unless it shows that the likelihood has no maximum."""
+    if not spread > 1e-307:
+        raise CollapseError(f"the {leaf.family} component has collapsed: all its weight lies on one value")
+    if spread == math.inf:
+        raise ValueError(f"the spread of the {leaf.family} component overflows; rescale the data")
+    return spread
+
+
+class LeafAccumulator(Accumulator):
+    """Its value is the family's statistic, which is immutable."""
+
+    def __init__(self, template: LeafDistribution) -> None:
+        self.template = template
+        self._statistic = template.no_data
+
+    def value(self) -> Statistic:
+        return self._statistic
+
+    def from_value(self, x: Statistic) -> Self:
+        self._statistic = self._checked(x)
+        return self
+
+    def merge(self, first: Statistic, second: Statistic) -> Statistic:
+        return first.merged(self._checked(second))
+
+    def mass(self, value: Statistic) -> float:
+        return value.weight
+
+    def summarise(self, xp: Namespace, block: Block, weights: Array, estimate: Any) -> Statistic:
+        if block.outside is not None or block.labels is not None:
+            require_support(xp, weights, self.template.supports(xp, block))
+        return self.template.summarise(xp, block, weights, estimate)
+
+    def leaf_supports(self, block: Block) -> list[tuple[NDArray[np.bool_], bool]]:
+        return [(self.template.supports(np, block), self.template.has_atom)]
+
+    def summarise_shares(self, block: Block, shares: Iterator[Floats]) -> Statistic:
+        return self.template.summarise(np, block, next(shares), None)
+
+    def key_merge(self, stats_dict: dict[str, Any]) -> None:
+        if (key := self.template.keys) is not None:
+            stats_dict[key] = self.merge(self._statistic, stats_dict.get(key, self.template.no_data))
+
+    def key_replace(self, stats_dict: dict[str, Any]) -> None:
+        if self.template.keys in stats_dict:
+            self.from_value(stats_dict[self.template.keys])
+
+    def acc_to_encoder(self) -> LeafEncoder:
+        return self.template.dist_to_encoder()
+
+    def _checked(self, value: Statistic) -> Statistic:
+        if type(value) is not type(self._statistic):
+            raise ValueError(f"{value!r} is not a statistic of {type(self.template).__name__}")
+        return value
+
+
+class LeafEstimator(Estimator, AccumulatorFactory):
+    """Fits the family of `template`, which also gives the name, the key and the fixed parameters."""
+
+    def __init__(self, template: LeafDistribution, pseudo_count: Any = None, suff_stat: Any = None) -> None:
+        if isinstance(pseudo_count, tuple) and len(set(pseudo_count)) == 1:
+            pseudo_count = pseudo_count[0]  # one count per parameter, all alike
+        self.template = template
+        self.name, self.keys = template.name, template.keys
+        self.pseudo_count = None if pseudo_count is None else PSEUDO_COUNT.scalar(pseudo_count)
+        self.suff_stat = suff_stat
+        if self.pseudo_count and suff_stat is None:
+            raise ValueError("a leaf's pseudo_count needs a suff_stat, which says what to pull towards")
+
+    @property
+    def penalised(self) -> bool:
+        return bool(self.pseudo_count)
+
+    def accumulator_factory(self) -> Self:
+        return self
+
+    def make(self) -> LeafAccumulator:
+        return LeafAccumulator(self.template)
+
+    def maximise(self, value: Statistic, previous: Any) -> Distribution:
+        if self.pseudo_count:
+            value = value.merged(self.template.pseudo_statistic(self.suff_stat, self.pseudo_count, value))
+        return self.template.fitted(value) if value.weight > 0 else self.unchanged(previous)
+
+    def unchanged(self, previous: Any) -> Distribution:
+        return previous or self.template
+
+
+class FamilyEstimator(LeafEstimator):
+    """An estimator made without a distribution. With no data it gives `standard`."""
+
+    standard: ClassVar[LeafDistribution]
+
+    def __init__(
+        self, pseudo_count: Any = None, suff_stat: Any = None, name: str | None = None, keys: str | None = None
+    ) -> None:
+        super().__init__(self.standard.replace(name=name, keys=keys), pseudo_count, suff_stat)

@@ -1,0 +1,84 @@
+"""Logarithms of ratios and of factorials, in forms that do not cancel."""
+
+import math
+from fractions import Fraction
+
+import numpy as np
+
+from .engines import Array, Namespace
+
+LOG_2PI = math.log(2 * math.pi)
+
+# A short formula serves while it amplifies rounding by less than this, which keeps its error near 1e-13.
+MAX_AMPLIFICATION = 512.0
+
+# From here on, six terms of Stirling's series are exact in doubles.
+STIRLING_FROM = 16
+STIRLING_SERIES = (1 / 12, -1 / 360, 1 / 1260, -1 / 1680, 1 / 1188, -691 / 360360)
+
+SERIES_REACH = 0.25
+ATANH_SERIES = tuple(2 / odd for odd in range(3, 21, 2))
+
+
+def polynomial(coefficients: tuple[float, ...], x: Array) -> Array:
+    """Horner's rule, lowest order first, for a float or an array of any engine."""
+    total = coefficients[-1] * x
+    for coefficient in coefficients[-2:0:-1]:
+        total += coefficient
+        total *= x
+    return total + coefficients[0]
+
+
+def split(exact: Fraction) -> tuple[float, float]:
+    """The nearest double, and what it leaves over."""
+    rounded = float(exact)
+    return rounded, float(exact - Fraction(rounded))
+
+
+def log_ratio(xp: Namespace, excess: Array, log_difference: Array) -> Array:
+    """log(a / b), given (a - b) / b and log(a) - log(b): each serves where the other loses digits."""
+    return xp.where((excess > -0.5) & (excess < 1e300), xp.log1p(excess), log_difference)
+
+
+def log_gap(xp: Namespace, excess: Array, log_difference: Array, factor: float = math.inf) -> Array:
+    """a/b - 1 - log(a/b), from the arguments of `log_ratio`, accurate enough to be multiplied by `factor`."""
+    gap = excess - log_ratio(xp, excess, log_difference)
+    # Where the product is of order 1 the excess is about factor**-0.5, so rounding grows as factor**0.5.
+    if factor < MAX_AMPLIFICATION**2:
+        return gap
+    return xp.where(xp.abs(excess) < SERIES_REACH, near_log_gap(excess), gap)
+
+
+def near_log_gap(excess: Array) -> Array:
+    """`log_gap` of a float or an array, by its series, for an excess below `SERIES_REACH` in size."""
+    v = excess / (2 + excess)
+    square = v * v
+    return v * (excess - square * polynomial(ATANH_SERIES, square))
+
+
+def log_peak(k: float) -> float:
+    """k log k - k - log k!, the log-probability of k under a Poisson law of rate k."""
+    if k < STIRLING_FROM:
+        return k * math.log(k) - k - math.lgamma(k + 1) if k else 0.0
+    return -0.5 * (LOG_2PI + math.log(k)) - float(polynomial(STIRLING_SERIES, 1 / k / k)) / k
+
+
+SMALL_PEAKS = np.log([float(Fraction(k**k, math.factorial(k))) * math.exp(-k) for k in range(STIRLING_FROM)])
+
+
+def log_peaks(xp: Namespace, counts: Array) -> Array:
+    """`log_peak` of an array of whole numbers, and 0 for negative ones."""
+    small = counts < STIRLING_FROM
+    table = xp.take(xp.asarray(SMALL_PEAKS), xp.astype(xp.where(small & (counts > 0), counts, 0.0), xp.int64))
+    inverse = 1 / counts
+    series = 0.5 * (xp.log(inverse) - LOG_2PI) - inverse * polynomial(STIRLING_SERIES, inverse * inverse)
+    return xp.where(small, table, series)
+
+
+def log_poisson_ratio(xp: Namespace, counts: Array, rate: float, rate_rest: float = 0.0) -> Array:
+    """log P(count | rate + rate_rest) - log P(count | count), under Poisson laws (Loader, 2000)."""
+    if rate == 0:
+        return xp.where(counts > 0, -math.inf, xp.zeros_like(counts))
+    excess = (rate - counts + rate_rest) / counts
+    gap = log_gap(xp, excess, math.log(rate) - xp.log(counts), rate)
+    return -xp.where(counts > 0, counts * gap, rate)
