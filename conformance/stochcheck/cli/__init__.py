@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from stochcheck.cli import listing, replaying, running
+from stochcheck.cli import gating, listing, rendering, replaying, running, starting
 from stochcheck.errors import UsageError
 
 app = typer.Typer(
@@ -18,6 +18,8 @@ app = typer.Typer(
 app.command("run")(running.run)
 app.command("replay")(replaying.replay)
 app.command("list")(listing.list_checks)
+for group in (starting, rendering, gating):
+    app.add_typer(group.commands)
 
 
 def main() -> None:

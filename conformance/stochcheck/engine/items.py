@@ -13,6 +13,8 @@ from stochcheck.subjects.patience import Patience
 RESULT = "stochcheck_result"
 """The name of the item's user property that carries its result, as JSON."""
 
+PICTURE = "stochcheck_picture"
+
 
 class Workbench:
     """One process's plan and subject."""
@@ -36,6 +38,13 @@ class Workbench:
             CheckItem.from_parent(session, name=check.id, nodeid=check.id, workbench=self)
             for check in sorted(checks, key=lambda check: -check.effort)
         ]
+        # Pictures belong to a run of a whole law, and go last, to fill the gaps.
+        session.items += [
+            PicturesItem.from_parent(session, name=name, nodeid=name, workbench=self, law=law)
+            for index, law in enumerate(self.runner.catalogue.laws)
+            if law.illustrations and (not self.plan.only or law.name in self.plan.only)
+            for name in [f"pictures of {law.name} ({index})"]
+        ]
         session.testscollected = len(session.items)
         session.config.hook.pytest_collection_finish(session=session)
         return True
@@ -54,6 +63,18 @@ class CheckItem(pytest.Item):
         runner = self._workbench.runner
         result = runner.run(runner.catalogue.checks[self.name])
         self.user_properties.append((RESULT, result.model_dump_json()))
+
+
+class PicturesItem(pytest.Item):
+    def __init__(self, *, workbench: Workbench, law: Any, **details: Any) -> None:
+        super().__init__(**details)
+        self._workbench, self._law = workbench, law
+
+    def runtest(self) -> None:
+        from stochcheck.engine import pictures
+
+        for picture in pictures.draw(self._law, self._workbench.connection, self._workbench.plan.seed):
+            self.user_properties.append((PICTURE, picture.model_dump_json()))
 
 
 def pytest_configure(config: pytest.Config) -> None:

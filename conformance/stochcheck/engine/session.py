@@ -18,6 +18,7 @@ import pytest
 
 from stochcheck.engine import items
 from stochcheck.errors import UsageError
+from stochcheck.picture import Picture
 from stochcheck.plan import Plan
 from stochcheck.report import files
 from stochcheck.report.record import CheckResult, Report, SubjectInfo
@@ -92,6 +93,7 @@ def _judge(report: Report, workers: int | None, on_progress: OnProgress) -> None
             spread = []
         ending = _pytest([*spread, "--rootdir", scratch, "-c", os.devnull, scratch], plugins)
         report.checks.sort(key=lambda result: selected.index(result.id))
+        report.pictures.sort(key=lambda picture: list(report.laws).index(picture.law))
         report.stopped = ending
 
 
@@ -150,6 +152,9 @@ class Recorder:
 
     @pytest.hookimpl
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if report.when == "call":
+            drawn = (value for name, value in report.user_properties if name == items.PICTURE)
+            self._report.pictures += [Picture.model_validate_json(str(value)) for value in drawn]
         carried = dict(report.user_properties).get(items.RESULT)
         if report.when == "call" and isinstance(carried, str):
             result = CheckResult.model_validate_json(carried)

@@ -6,6 +6,7 @@ from typing import Any, Literal, TypeAlias
 from pydantic import BaseModel, ConfigDict
 
 from stochcheck.evidence.tolerance import Level
+from stochcheck.picture import Picture
 from stochcheck.plan import Plan
 from stochcheck.subjects.faults import FaultKind
 
@@ -150,6 +151,7 @@ class Report(Record):
     laws: dict[str, str] = {}
     """The title of each law in the catalogue, selected or not."""
     checks: list[CheckResult] = []
+    pictures: list[Picture] = []
     unfinished: dict[str, str] = {}
     """Checks that were selected but have no result, each with the reason."""
     stopped: str | None = "the run has not finished"

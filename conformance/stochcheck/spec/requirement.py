@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, Literal, TypeVar
 
 from stochcheck.evidence.tolerance import Level
+from stochcheck.picture import Picture
 from stochcheck.spec.claims import Claims
 from stochcheck.spec.experiment import Experiment
 from stochcheck.spec.space import Case, Space
@@ -64,6 +65,12 @@ class Check:
 
 
 @dataclass(frozen=True)
+class Illustration:
+    operations: tuple[str, ...]
+    function: Callable[[Subject], Picture]
+
+
+@dataclass(frozen=True)
 class Law:
     """A check is a function of the subject and of the case's parameters that it names. Its docstring is the
     requirement's statement, and its id is the law's name and its own."""
@@ -76,6 +83,7 @@ class Law:
     operations: Sequence[Operation] = ()
     mixups: Sequence[Mixup] = ()
     checks: list[Check] = field(default_factory=list, init=False)
+    illustrations: list[Illustration] = field(default_factory=list, init=False)
 
     def numerical(
         self,
@@ -126,6 +134,10 @@ class Law:
             return function
 
         return declare
+
+    def picture(self, *needs: str) -> Callable[[Callable[[Subject], Picture]], None]:
+        """Declare a picture for the report, made from the subject's own output."""
+        return lambda function: self.illustrations.append(Illustration(needs, function))
 
     def _introduce(self, function: Callable[..., Any], name: str, statement: str) -> tuple[str, str]:
         identity = f"{self.name}.{name or function.__name__}"

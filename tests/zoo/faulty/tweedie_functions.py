@@ -139,7 +139,7 @@ def survival_as_one_minus_the_cdf(y, mu, phi, p):
     return 1 - stochref.tweedie_cdf(y, mu, phi, p)
 
 
-@fault("tweedie_ppf", "tweedie.ppf")
+@fault("tweedie_ppf", "tweedie.ppf", profile="default")
 def root_found_to_an_absolute_tolerance(q, mu, phi, p):
     return np.round(stochref.tweedie_ppf(q, mu, phi, p), 12)
 
@@ -147,3 +147,9 @@ def root_found_to_an_absolute_tolerance(q, mu, phi, p):
 @fault("tweedie_ppf", "tweedie.ppf_accuracy", level="strict")
 def root_found_to_nine_digits(q, mu, phi, p):
     return stochref.tweedie_ppf(q, mu, phi, p) * (1 + 3e-9)
+
+
+@fault("tweedie_ppf", "tweedie.ppf")
+def quantile_of_the_positive_part(q, mu, phi, p):
+    atom = stochref.tweedie_p0(mu, phi, p)
+    return stochref.tweedie_ppf(atom + (1 - atom) * q, mu, phi, p)

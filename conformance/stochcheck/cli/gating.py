@@ -1,0 +1,5 @@
+"""The commands of a CI gate."""
+
+from typer import Typer
+
+commands = Typer()

@@ -1,0 +1,5 @@
+"""`stochcheck report`"""
+
+from typer import Typer
+
+commands = Typer()

@@ -1,0 +1,5 @@
+"""`stochcheck init` and `stochcheck doctor`"""
+
+from typer import Typer
+
+commands = Typer()
