@@ -101,9 +101,9 @@ class HeterogeneousMixtureAccumulator(Accumulator):
     def _share(self, xp: Namespace, block: MixtureBlock, weights: Array, estimate: Any, blend: Blend) -> Value:
         """Give each component its posterior share of the weights. Overwrites the terms of `blend`."""
         _, terms, total = blend
-        if not xp.all(supported := total > 0):
-            require_support(xp, weights, supported)
-            total = xp.where(supported, total, 1.0)
+        if total.shape[0] and xp.min(total) == 0:
+            require_support(xp, weights, total > 0)
+            total = xp.where(total > 0, total, 1.0)
         statistics = []
         for k, child in enumerate(self.accumulators):
             share = terms[k] if k in terms else xp.zeros_like(total)

@@ -13,9 +13,8 @@ from .descriptions import Capabilities, Declaration, DensitySemantics
 from .encoding import Block, Encoder, Encoding, blocks, count_rows
 from .engines import Array, Namespace, namespace, to_numpy
 from .errors import UnsupportedRowError, non_negative
+from .sampling import Draw
 
-Streams = Iterator[np.random.Generator]
-Draw = Callable[[int], NDArray[Any]]
 Enumeration = Iterator[tuple[Any, float]]
 
 
@@ -59,8 +58,8 @@ class Distribution(ABC):
         """A new array with the log-density at each entry of the block."""
 
     @abstractmethod
-    def drawer(self, streams: Streams) -> Draw:
-        """A function from a count to that many draws, which takes a stream for each source of randomness."""
+    def drawer(self, rng: np.random.Generator) -> Draw:
+        """A function from a count to that many draws, on a `Stream` of its own seeded from `rng`."""
 
     @abstractmethod
     def dist_to_encoder(self) -> Encoder: ...
@@ -107,12 +106,11 @@ class Distribution(ABC):
 
 
 class Sampler:
-    """Draws from `dist`. Each source of randomness has its own stream, so batching changes no draw."""
+    """Draws from `dist`. A seed fixes the sequence of draws, however they are batched."""
 
     def __init__(self, dist: Distribution, seed: int | None = None) -> None:
         self.dist = dist
-        root = np.random.SeedSequence(seed)
-        self._draw = dist.drawer(iter(lambda: np.random.Generator(np.random.SFC64(*root.spawn(1))), None))
+        self._draw = dist.drawer(np.random.default_rng(seed))
 
     def sample(self, size: int | None = None, *, batched: bool = True) -> Any:
         """One draw, or a list of `size` draws."""
@@ -221,9 +219,10 @@ class Accumulator(ABC):
         self.from_value(total)
 
     def _update(self, xp: Namespace, x: Encoding, weights: Any, estimate: Any) -> None:
-        self.gather(
-            x, weights, lambda block, w: self.summarise(xp, block.on(xp), entry_weights(xp, block, w), estimate)
-        )
+        def summarise(block: Any, row_weights: Floats) -> Any:
+            return self.summarise(xp, block.on(xp), entry_weights(xp, block, row_weights), estimate)
+
+        self.gather(x, weights, summarise)
 
 
 def entry_weights(xp: Namespace, block: Any, row_weights: Floats) -> Array:

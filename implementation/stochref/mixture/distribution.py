@@ -10,13 +10,13 @@ import numpy as np
 
 from stochref.arguments import Floats
 
-from .base import Distribution, Draw, Sampler, Streams, map_rows
+from .base import Distribution, Sampler, map_rows
 from .descriptions import Capabilities, Declaration, Decomposition, DensitySemantics
 from .encoding import Encoding, HeterogeneousMixtureDataEncoder, MixtureBlock, one_kind
 from .engines import Array, Namespace, exp, log, to_numpy
 from .enumerator import HeterogeneousMixtureEnumerator
 from .errors import probabilities
-from .sampling import mixture_drawer
+from .sampling import Draw, Stream, mixture_drawer
 
 if TYPE_CHECKING:
     from .estimator import HeterogeneousMixtureEstimator
@@ -32,7 +32,7 @@ class Blend(NamedTuple):
     total: Array
 
     def log_density(self, xp: Namespace) -> Array:
-        result = log(xp, self.total + 0.0)
+        result = log(xp, self.total)
         result += self.top
         return result
 
@@ -132,9 +132,9 @@ class HeterogeneousMixtureDistribution(Distribution):
     def backend_seq_posterior(self, x: Encoding, engine: Any) -> Array:
         return map_rows(self.namespace(engine), x, self._posterior)
 
-    def drawer(self, streams: Streams) -> Draw:
-        picker = next(streams)
-        drawers = [self.components[k].drawer(streams) for k in self.present]
+    def drawer(self, rng: np.random.Generator) -> Draw:
+        picker = Stream(rng)
+        drawers = [self.components[k].drawer(rng) for k in self.present]
         return mixture_drawer(picker, list(self.present.values()), drawers)
 
     def sampler(self, seed: int | None = None) -> "HeterogeneousMixtureSampler":
@@ -172,4 +172,4 @@ class HeterogeneousMixtureDistribution(Distribution):
 
 
 class HeterogeneousMixtureSampler(Sampler):
-    """One stream picks the components, and each component draws from streams of its own."""
+    """One stream picks the components, and each component draws from a stream of its own."""

@@ -15,7 +15,7 @@ from .engines import Array, Namespace
 from .errors import vector
 from .special import log_peaks
 
-BLOCK_ROWS = 8192
+BLOCK_ROWS = 10_000  # also the most for which OpenBLAS keeps a dot product on one thread
 # Discrete data is scored once per distinct value of a block, so longer blocks save work.
 DISCRETE_BLOCK_ROWS = 2**18
 

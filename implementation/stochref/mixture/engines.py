@@ -1,6 +1,7 @@
 """Array engines. Formulas take the engine's array API namespace as `xp`."""
 
 import importlib
+import math
 from typing import Any
 
 import numpy as np
@@ -13,10 +14,6 @@ Array = Any  # an array of whichever engine is in use
 Namespace = Any
 
 ENGINES = ("numpy", "torch")
-
-# Without AVX-512, NumPy takes exp and log of doubles one at a time, and they would be most of an EM step.
-# Vectors this long go to compiled loops instead; shorter ones do not repay loading them.
-COMPILED_FROM = 2048
 
 
 def namespace(engine: Any) -> Namespace:
@@ -35,20 +32,38 @@ def to_numpy(array: Array) -> Floats:
     return array if isinstance(array, np.ndarray) else np.from_dlpack(array, device="cpu")
 
 
+# Without AVX-512, NumPy takes exp and log of doubles one at a time, and they would be most of an EM step.
+# So on NumPy the three elementary functions below are compiled loops that use vector instructions.
+
+
 def exp(xp: Namespace, values: Array) -> Array:
     """`xp.exp` of a vector, which it may overwrite."""
-    if xp is not np or len(values) < COMPILED_FROM:
+    if xp is not np:
         return xp.exp(values)
     _exp_in_place(values)
     return values
 
 
 def log(xp: Namespace, values: Array) -> Array:
-    """`xp.log` of a vector that is finite and not negative, which it may overwrite."""
-    if xp is not np or len(values) < COMPILED_FROM:
+    """`xp.log` of a vector that is finite and not negative."""
+    if xp is not np:
         return xp.log(values)
-    _log_in_place(values)
-    return values
+    _fill_log(values, out := np.empty(len(values)))
+    return out
+
+
+def log_ratio(xp: Namespace, values: Array, base: float) -> Array:
+    """log(values / base) for positive numbers, right in relative terms near 1 and where the ratio overflows."""
+    if xp is not np:
+        excess = (values - base) / base
+        return xp.where((excess > -0.5) & (excess < 1e300), xp.log1p(excess), xp.log(values) - math.log(base))
+    _fill_log_ratio(values, base, out := np.empty(len(values)))
+    return out
+
+
+def total(xp: Namespace, values: Array) -> float:
+    """`xp.sum` of a vector, without the microseconds that NumPy spends on its options."""
+    return float(np.add.reduce(values) if xp is np else xp.sum(values))
 
 
 @compiled
@@ -58,6 +73,12 @@ def _exp_in_place(values: Floats) -> None:
 
 
 @compiled
-def _log_in_place(values: Floats) -> None:
+def _fill_log(values: Floats, out: Floats) -> None:
     for i in range(values.size):
-        values[i] = elementary.log(values[i]) if values[i] > 0 else -np.inf
+        out[i] = elementary.log(values[i]) if values[i] > 0 else -math.inf
+
+
+@compiled
+def _fill_log_ratio(values: Floats, base: float, out: Floats) -> None:
+    for i in range(values.size):
+        out[i] = elementary.log_ratio(values[i], base)

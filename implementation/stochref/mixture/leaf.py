@@ -4,6 +4,7 @@ import dataclasses
 import math
 from abc import abstractmethod
 from collections.abc import Iterator
+from functools import partial
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -16,6 +17,7 @@ from .descriptions import Capabilities, Declaration
 from .encoding import Block, LeafEncoder, Support
 from .engines import ENGINES, Array, Namespace
 from .errors import PSEUDO_COUNT, CollapseError
+from .sampling import Draw, Stream
 from .statistics import Statistic
 
 # A family with no sufficient statistic imagines its pseudo-count as rows at these quantiles.
@@ -23,7 +25,7 @@ PSEUDO_QUANTILES = (np.arange(256) + 0.5) / 256
 
 
 class LeafDistribution(Distribution):
-    """A family. Subclass it as a dataclass of its parameters, with `log_pdf`, `drawer`, `summarise`, `fitted`."""
+    """A family. Subclass it as a dataclass of its parameters, with `log_pdf`, `draw`, `summarise`, `fitted`."""
 
     name: str | None = None
     keys: str | None = None
@@ -36,6 +38,10 @@ class LeafDistribution(Distribution):
     @abstractmethod
     def log_pdf(self, xp: Namespace, block: Block) -> Array:
         """A new array with the log-density at `block.x`, whose entries all lie in the support."""
+
+    @abstractmethod
+    def draw(self, stream: Stream, n: int) -> NDArray[Any]:
+        """The next n draws."""
 
     @abstractmethod
     def summarise(self, xp: Namespace, block: Block, weights: Array, estimate: Any) -> Statistic:
@@ -83,6 +89,9 @@ class LeafDistribution(Distribution):
         if block.outside is not None:
             scores += block.outside
         return scores
+
+    def drawer(self, rng: np.random.Generator) -> Draw:
+        return partial(self.draw, Stream(rng))
 
     def dist_to_encoder(self) -> LeafEncoder:
         return LeafEncoder(self.support)

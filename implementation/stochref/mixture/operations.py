@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping
-from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -71,7 +70,7 @@ def mixture_posterior(model: Model, x: ArrayLike) -> Floats:
 
 def mixture_rng(model: Model, n: int, rng: np.random.Generator) -> Floats:
     """n independent draws."""
-    return mixture_object(model).drawer(repeat(rng))(as_count("n", n)).astype(np.float64, copy=False)
+    return mixture_object(model).drawer(rng)(as_count("n", n)).astype(np.float64, copy=False)
 
 
 def mixture_em_step(model: Model, x: ArrayLike, weights: ArrayLike | None = None) -> dict[str, Any]:

@@ -1,42 +1,87 @@
-"""Ways of drawing that the mixture and several families use."""
+"""Draws that do not depend on how they are batched: each reads its stream in order, and nothing ahead."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import accumulate
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .base import Draw, Streams
+from stochref.arguments import Floats, Integers
+from stochref.numerics import streams, variates
+from stochref.numerics.compiled import compiled, helper, inlined
+from stochref.numerics.elementary import SMALLEST, exp, log
 
-CHUNK_DRAWS = 2**15  # scattered while they are still in the cache
-FEW_DRAWS = 64  # below this, a loop over the components costs more than a sort
-FEW_COMPONENTS = 16
+Draw = Callable[[int], NDArray[Any]]
 
-# NumPy's Poisson sampler compares differences of numbers near rate * log(rate), and so drifts at high rates.
-MAX_DIRECT_RATE = 1e9
-MAX_RATE = 4e15  # draws stay below 2**53, where doubles still hold every integer
+CHUNK_DRAWS = 2**14  # put in order while they are still in the cache
 
 
-def mixture_drawer(picker: np.random.Generator, weights: Sequence[float], drawers: Sequence[Draw]) -> Draw:
+class Table(NamedTuple):
+    """Values to draw by inverting their CDF, with a guide to where each slice of [0, 1) starts in it."""
+
+    values: NDArray[Any]
+    cdf: Floats
+    guide: Integers
+
+    @classmethod
+    def of(cls, values: NDArray[Any], probabilities: Floats) -> "Table":
+        cdf = probabilities.cumsum()
+        cdf /= cdf[-1]
+        slices = 1 << (len(cdf).bit_length() + 3)  # a power of two, so that finding the slice is exact
+        return cls(values, cdf, cdf.searchsorted(np.arange(slices) / slices, side="right"))
+
+
+class Stream:
+    """A source of randomness of its own, seeded from `rng`."""
+
+    def __init__(self, rng: np.random.Generator) -> None:
+        self._state = np.empty(4, np.uint64)
+        _seed(self._state, streams.draw_seeds(rng, 1))
+
+    def _filled(self, loop: Callable[..., None], n: int, *parameters: Any, dtype: type = np.float64) -> NDArray[Any]:
+        out: NDArray[Any] = np.empty(n, dtype)
+        loop(self._state, *parameters, out)
+        return out
+
+    def uniform(self, n: int) -> Floats:
+        return self._filled(_fill_uniforms, n)
+
+    def normal(self, mean: float, deviation: float, n: int) -> Floats:
+        return self._filled(_fill_normals, n, mean, deviation)
+
+    def exponential(self, mean: float, n: int) -> Floats:
+        return self._filled(_fill_exponentials, n, mean)
+
+    def gamma(self, shape: float, scale: float, n: int) -> Floats:
+        return self._filled(_fill_gammas, n, shape, scale)
+
+    def gamma_sum(self, rate: float, shape: float, scale: float, n: int) -> Floats:
+        """Sums of a Poisson number of Gamma variates."""
+        return self._filled(_fill_gamma_sums, n, rate, shape, scale)
+
+    def poisson(self, rate: float, n: int) -> Integers:
+        return self._filled(_fill_poissons, n, rate, dtype=np.int64)
+
+    def binomial(self, trials: int, p: float, n: int) -> Integers:
+        return self._filled(_fill_binomials, n, trials, p, dtype=np.int64)
+
+    def lookup(self, table: Table, n: int) -> NDArray[Any]:
+        return table.values.take(self._filled(_fill_indices, n, table.cdf, table.guide, dtype=np.int64))
+
+
+def mixture_drawer(picker: Stream, weights: Sequence[float], drawers: Sequence[Draw]) -> Draw:
     """Pick a component for each draw, then fill each component's places with its own draws, in order."""
     if len(drawers) == 1:
         return drawers[0]
-    edges = list(accumulate(weights[:-1]))
+    edges = np.array(list(accumulate(weights[:-1])))
 
     def draw_chunk(n: int) -> NDArray[Any]:
-        uniforms = picker.random(n)
-        if n < FEW_DRAWS or len(drawers) > FEW_COMPONENTS:
-            labels = np.array(edges).searchsorted(uniforms, side="right")
-            counts = np.bincount(labels).tolist()
-        else:
-            labels = sum(((uniforms >= edge).view(np.uint8) for edge in edges), np.zeros(n, np.uint8))
-            counts = [int(np.count_nonzero(labels == k)) for k in range(len(drawers))]
-        grouped = np.concatenate([drawers[k](count) for k, count in enumerate(counts) if count])
-        draws = np.empty_like(grouped)
-        draws[labels.argsort(kind="stable")] = grouped
-        return draws
+        places, counts = np.zeros(n, np.int64), np.zeros(len(drawers), np.int64)
+        _pick(picker.uniform(n), edges, places, counts)
+        grouped = np.concatenate([drawers[k](count) for k, count in enumerate(counts.tolist()) if count])
+        return grouped.take(places)
 
     def draw(n: int) -> NDArray[Any]:
         if n <= CHUNK_DRAWS:
@@ -46,19 +91,134 @@ def mixture_drawer(picker: np.random.Generator, weights: Sequence[float], drawer
     return draw
 
 
-def table_drawer(rng: np.random.Generator, values: NDArray[Any], cumulative: NDArray[np.float64]) -> Draw:
-    """Draw `values` by inverting their cumulative weights."""
-    return lambda n: values[cumulative.searchsorted(rng.random(n) * cumulative[-1], side="right")]
+@compiled
+def _pick(uniforms: Floats, edges: Floats, places: Integers, counts: Integers) -> None:
+    """Count each component's draws, and find each draw's place when they are listed component by component."""
+    for edge in edges:  # no branches, so that the inner loop takes several draws at once
+        for i in range(uniforms.size):
+            places[i] += uniforms[i] >= edge
+    for i in range(places.size):
+        counts[np.uint64(places[i])] += 1
+    following = np.empty_like(counts)
+    taken = 0
+    for k in range(counts.size):
+        following[k] = taken
+        taken += counts[k]
+    for i in range(places.size):
+        component = np.uint64(places[i])
+        places[i] = following[component]
+        following[component] += 1
 
 
-def poisson_drawer(streams: Streams, rate: float) -> Draw:
-    rng = next(streams)
-    if rate <= MAX_DIRECT_RATE:
-        return lambda n: rng.poisson(rate, n)
-    if rate > MAX_RATE:
-        raise ValueError(f"cannot draw at a Poisson rate above {MAX_RATE:g}; it is {rate:g}")
-    # Jump to the time of one late arrival, then count the few after it. That the arrival comes
-    # after `rate` is 12 standard deviations out, with probability 2e-33.
-    early = math.floor(rate - 12 * math.sqrt(rate))
-    clock = next(streams)
-    return lambda n: early + rng.poisson(rate - clock.standard_gamma(early, n))
+# The loops below work on a copy of the state on the stack, where it can stay in registers.
+
+
+@inlined
+def _copy(source: Any, target: Any) -> None:
+    for word in range(4):
+        target[word] = source[word]
+
+
+@compiled
+def _seed(state: Any, seeds: Floats) -> None:
+    streams.seed_stream(state, seeds, 0)
+
+
+@compiled
+def _fill_uniforms(state: Any, out: Floats) -> None:
+    stream = streams.new_stream()
+    _copy(state, stream)
+    for i in range(out.size):
+        out[i] = streams.uniform(stream)
+    _copy(stream, state)
+
+
+@compiled
+def _fill_normals(state: Any, mean: float, deviation: float, out: Floats) -> None:
+    stream = streams.new_stream()
+    _copy(state, stream)
+    for i in range(out.size):
+        out[i] = mean + deviation * variates.normal(stream)
+    _copy(stream, state)
+
+
+@compiled
+def _fill_exponentials(state: Any, mean: float, out: Floats) -> None:
+    _fill_uniforms(state, out)
+    for i in range(out.size):
+        out[i] = mean * abs(log(1.0 - out[i]))
+
+
+@inlined
+def _gamma(stream: streams.Stream, shape: float, scale: float) -> float:
+    """A draw that would underflow is rounded up: 0 lies outside the support, or is an atom."""
+    draw = scale * variates.gamma(stream, shape + (shape < 1))
+    if shape < 1:
+        root = exp(0.5 * log(1.0 - streams.uniform(stream)) / shape)  # in two halves against early underflow
+        draw = draw * root * root
+    return max(draw, SMALLEST)
+
+
+@compiled
+def _fill_gammas(state: Any, shape: float, scale: float, out: Floats) -> None:
+    stream = streams.new_stream()
+    _copy(state, stream)
+    for i in range(out.size):
+        out[i] = _gamma(stream, shape, scale)
+    _copy(stream, state)
+
+
+@compiled
+def _fill_gamma_sums(state: Any, rate: float, shape: float, scale: float, out: Floats) -> None:
+    stream = streams.new_stream()
+    _copy(state, stream)
+    for i in range(out.size):
+        jumps = variates.poisson(stream, rate)
+        out[i] = _gamma(stream, jumps * shape, scale) if jumps else 0.0
+    _copy(stream, state)
+
+
+@compiled
+def _fill_poissons(state: Any, rate: float, out: Integers) -> None:
+    stream = streams.new_stream()
+    _copy(state, stream)
+    for i in range(out.size):
+        out[i] = variates.poisson(stream, rate)
+    _copy(stream, state)
+
+
+@helper
+def _binomial(stream: streams.Stream, trials: int, p: float) -> int:
+    """Count the uniforms below p by halving: the middle one of them has a Beta law (Devroye, 1986)."""
+    successes = 0
+    while trials:
+        rank = (trials + 1) // 2
+        below = _gamma(stream, float(rank), 1.0)
+        middle = below / (below + _gamma(stream, float(trials + 1 - rank), 1.0))
+        if middle < p:
+            successes, trials, p = successes + rank, trials - rank, (p - middle) / (1 - middle)
+        else:
+            trials, p = rank - 1, p / middle
+    return successes
+
+
+@compiled
+def _fill_binomials(state: Any, trials: int, p: float, out: Integers) -> None:
+    stream = streams.new_stream()
+    _copy(state, stream)
+    for i in range(out.size):
+        out[i] = _binomial(stream, trials, p)
+    _copy(stream, state)
+
+
+@compiled
+def _fill_indices(state: Any, cdf: Floats, guide: Integers, out: Integers) -> None:
+    stream = streams.new_stream()
+    _copy(state, stream)
+    for i in range(out.size):
+        u = streams.uniform(stream)
+        index = guide[math.floor(u * guide.size)]
+        while u >= cdf[index]:
+            index += 1
+        out[i] = index
+    _copy(stream, state)

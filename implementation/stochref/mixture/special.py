@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from .engines import Array, Namespace
+from .engines import Array, Namespace, log_ratio
 
 LOG_2PI = math.log(2 * math.pi)
 
@@ -35,18 +35,17 @@ def split(exact: Fraction) -> tuple[float, float]:
     return rounded, float(exact - Fraction(rounded))
 
 
-def log_ratio(xp: Namespace, excess: Array, log_difference: Array) -> Array:
-    """log(a / b), given (a - b) / b and log(a) - log(b): each serves where the other loses digits."""
-    return xp.where((excess > -0.5) & (excess < 1e300), xp.log1p(excess), log_difference)
+def log_gap(xp: Namespace, difference: Array, base: Array, log_quotient: Array, rest: float, factor: float) -> Array:
+    """q - 1 - log q for q = 1 + (difference + rest) / base, accurate enough to be multiplied by `factor`.
 
-
-def log_gap(xp: Namespace, excess: Array, log_difference: Array, factor: float = math.inf) -> Array:
-    """a/b - 1 - log(a/b), from the arguments of `log_ratio`, accurate enough to be multiplied by `factor`."""
-    gap = excess - log_ratio(xp, excess, log_difference)
+    `rest` is what rounding took from the difference; `log_quotient` is log q without it.
+    """
+    excess = difference / base
     # Where the product is of order 1 the excess is about factor**-0.5, so rounding grows as factor**0.5.
     if factor < MAX_AMPLIFICATION**2:
-        return gap
-    return xp.where(xp.abs(excess) < SERIES_REACH, near_log_gap(excess), gap)
+        excess -= log_quotient
+        return excess
+    return xp.where(xp.abs(excess) < SERIES_REACH, near_log_gap((difference + rest) / base), excess - log_quotient)
 
 
 def near_log_gap(excess: Array) -> Array:
@@ -79,6 +78,5 @@ def log_poisson_ratio(xp: Namespace, counts: Array, rate: float, rate_rest: floa
     """log P(count | rate + rate_rest) - log P(count | count), under Poisson laws (Loader, 2000)."""
     if rate == 0:
         return xp.where(counts > 0, -math.inf, xp.zeros_like(counts))
-    excess = (rate - counts + rate_rest) / counts
-    gap = log_gap(xp, excess, math.log(rate) - xp.log(counts), rate)
+    gap = log_gap(xp, rate - counts, counts, -log_ratio(xp, counts, rate), rate_rest, rate)
     return -xp.where(counts > 0, counts * gap, rate)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple, Protocol, Self
 
-from .engines import Array, Namespace
+from .engines import Array, Namespace, total
 
 
 class Statistic(Protocol):
@@ -26,7 +26,7 @@ class Total(NamedTuple):
 
     @classmethod
     def of(cls, xp: Namespace, x: Array, weights: Array) -> "Total":
-        return cls(float(xp.sum(weights)), float(weights @ x))
+        return cls(total(xp, weights), float(weights @ x))
 
     @property
     def mean(self) -> float:
@@ -50,7 +50,7 @@ class Moments(NamedTuple):
 
     @classmethod
     def of(cls, xp: Namespace, x: Array, weights: Array) -> Self:
-        weight = float(xp.sum(weights))
+        weight = total(xp, weights)
         if weight == 0:
             return cls()
         mean, rest = float(weights @ x) / weight, 0.0
@@ -59,7 +59,7 @@ class Moments(NamedTuple):
             mean += rest
             deviations = x - mean
             weighted = weights * deviations
-            rest = float(xp.sum(weighted)) / weight
+            rest = total(xp, weighted) / weight
             variance = float(weighted @ deviations) / weight - rest * rest
             if variance >= rest * rest:
                 break

@@ -3,16 +3,18 @@
 import math
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ..base import Draw, Enumeration, Streams
+from ..base import Enumeration
 from ..encoding import Block
 from ..engines import Array, Namespace, to_numpy
 from ..errors import probabilities
 from ..leaf import LeafDistribution, LeafEstimator
-from ..sampling import table_drawer
+from ..sampling import Stream, Table
 
 
 class Tally(NamedTuple):
@@ -48,6 +50,12 @@ class CategoricalDistribution(LeafDistribution):
         checked = probabilities("the probabilities", list(self.pmap.values()), len(self.pmap))
         self.store(pmap=dict(zip(self.pmap, checked.tolist(), strict=True)))
 
+    @cached_property
+    def _table(self) -> Table:
+        whole = all(type(value) is int and abs(value) < 2**63 for value in self.pmap)
+        values = np.fromiter(self.pmap, dtype=np.int64 if whole else object)
+        return Table.of(values, np.array(list(self.pmap.values())))
+
     def supports(self, xp: Namespace, block: Block) -> Array:
         return xp.ones(block.x.shape, dtype=xp.bool)
 
@@ -57,10 +65,8 @@ class CategoricalDistribution(LeafDistribution):
     def log_pdf(self, xp: Namespace, block: Block) -> Array:
         return xp.log(xp.asarray([self.pmap.get(label, 0.0) for label in block.labels.tolist()], dtype=xp.float64))
 
-    def drawer(self, streams: Streams) -> Draw:
-        whole = all(type(value) is int and abs(value) < 2**63 for value in self.pmap)
-        values = np.fromiter(self.pmap, dtype=np.int64 if whole else object)
-        return table_drawer(next(streams), values, np.array(list(self.pmap.values())).cumsum())
+    def draw(self, stream: Stream, n: int) -> NDArray[Any]:
+        return stream.lookup(self._table, n)
 
     def enumerator(self) -> Enumeration:
         ranked = sorted(self.pmap.items(), key=lambda pair: -pair[1])

@@ -11,22 +11,22 @@ from itertools import count
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from stochref.arguments import Floats, Parameter, as_count
+from stochref.arguments import Integers, Parameter, as_count
 
-from ..base import Draw, Enumeration, Streams
+from ..base import Enumeration
 from ..encoding import Block
-from ..engines import Array, Namespace
+from ..engines import Array, Namespace, total
 from ..errors import probability
 from ..leaf import FamilyEstimator, LeafDistribution, LeafEstimator
-from ..sampling import poisson_drawer, table_drawer
+from ..sampling import Stream, Table
 from ..special import log_peak, log_peaks, log_poisson_ratio, split
 from ..statistics import Statistic, Total
 
 ENUMERATION_BATCH = 64
 MAX_TRIALS = 2**53  # past this, doubles skip integers
-MAX_SAMPLED_TRIALS = 10**11  # NumPy's sampler errs by about trials * 1e-16
+MAX_TABULATED_VARIANCE = 1e6
+MAX_SAMPLED_RATE = 4e15  # draws stay below 2**53
 MIN_SAMPLED_GEOMETRIC_P = 1e-17  # draws stay within 64 bits
 
 
@@ -75,8 +75,12 @@ class PoissonDistribution(CountDistribution):
     def log_pdf(self, xp: Namespace, block: Block) -> Array:
         return block.log_peak + log_poisson_ratio(xp, block.x, self.lam)
 
-    def drawer(self, streams: Streams) -> Draw:
-        return poisson_drawer(streams, self.lam)
+    def draw(self, stream: Stream, n: int) -> Integers:
+        if self.lam <= MAX_TABULATED_VARIANCE:
+            return stream.lookup(_table(self, self.lam), n)
+        if self.lam > MAX_SAMPLED_RATE:
+            raise ValueError(f"cannot draw at a rate above {MAX_SAMPLED_RATE:g}, got {self.lam:g}")
+        return stream.poisson(self.lam, n)
 
     def fitted(self, statistic: Total) -> Self:
         return self.replace(lam=statistic.mean)
@@ -111,11 +115,10 @@ class GeometricDistribution(CountDistribution):
             return xp.where(block.x == 1, xp.zeros_like(block.x), -math.inf)
         return xp.where(block.x >= 1, math.log(self.p) + (block.x - 1) * math.log1p(-self.p), -math.inf)
 
-    def drawer(self, streams: Streams) -> Draw:
+    def draw(self, stream: Stream, n: int) -> Integers:
         if self.p < MIN_SAMPLED_GEOMETRIC_P:
-            raise ValueError(f"cannot draw at a geometric p below {MIN_SAMPLED_GEOMETRIC_P:g}; it is {self.p:g}")
-        rng, scale = next(streams), -1 / math.log1p(-self.p) if self.p < 1 else 0.0
-        return lambda n: rng.exponential(scale, n).astype(np.int64) + 1
+            raise ValueError(f"cannot draw at a geometric p below {MIN_SAMPLED_GEOMETRIC_P:g}, got {self.p:g}")
+        return stream.exponential(-1 / math.log1p(-self.p) if self.p < 1 else 0.0, n).astype(np.int64) + 1
 
     def fitted(self, statistic: Total) -> Self:
         return self.replace(p=min(statistic.weight / statistic.total, 1.0))
@@ -183,19 +186,14 @@ class BinomialDistribution(CountDistribution):
             scores += log_poisson_ratio(xp, counts, *expected)
         return xp.where((successes >= 0) & (failures >= 0), scores, -math.inf)
 
-    def drawer(self, streams: Streams) -> Draw:
-        if self.n > MAX_SAMPLED_TRIALS:
-            raise ValueError(f"cannot draw with more than {MAX_SAMPLED_TRIALS:.0e} trials; there are {self.n}")
-        rng = next(streams)
-        # NumPy's BTPE adds two of Stirling's corrections that it should subtract. That step runs from a
-        # variance of 42, and biases a probability by about 1 / (6 * variance).
-        if 40 < self.n * self.p * (1 - self.p) < 1e6:
-            return table_drawer(rng, *_binomial_table(self))
-        return lambda n: rng.binomial(self.n, self.p, n) + self._least
+    def draw(self, stream: Stream, n: int) -> Integers:
+        if (variance := self.n * self.p * (1 - self.p)) <= MAX_TABULATED_VARIANCE:
+            return stream.lookup(_table(self, variance), n)
+        return stream.binomial(self.n, self.p, n) + self._least
 
     def summarise(self, xp: Namespace, block: Block, weights: Array, estimate: Any) -> Outcomes:
         successes = block.x - self._least
-        return Outcomes(float(xp.sum(weights)), float(weights @ successes), float(weights @ (self.n - successes)))
+        return Outcomes(total(xp, weights), float(weights @ successes), float(weights @ (self.n - successes)))
 
     def fitted(self, statistic: Outcomes) -> Self:
         trials = statistic.successes + statistic.failures
@@ -209,11 +207,11 @@ class BinomialDistribution(CountDistribution):
 
 
 @lru_cache(maxsize=64)
-def _binomial_table(law: BinomialDistribution) -> tuple[NDArray[np.int64], Floats]:
-    """The values near the mode, and their cumulative probabilities. Those left out have less than 1e-20."""
-    reach = int(12 * math.sqrt(law.n * law.p * (1 - law.p)))
+def _table(law: CountDistribution, variance: float) -> Table:
+    """The values near the mode of a Poisson or binomial law. By Bernstein's bound, the rest have under 1e-20."""
+    reach = int(10 * math.sqrt(variance)) + 35
     values = np.arange(law.mode - reach, law.mode + reach + 1)
-    return values, np.exp(law.seq_log_density(law.dist_to_encoder().seq_encode(values))).cumsum()
+    return Table.of(values, np.exp(law.seq_log_density(law.dist_to_encoder().seq_encode(values))))
 
 
 class PoissonEstimator(FamilyEstimator):

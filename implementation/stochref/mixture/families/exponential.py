@@ -4,12 +4,12 @@ import math
 from dataclasses import dataclass
 from typing import Any, Self
 
-from stochref.arguments import Parameter
+from stochref.arguments import Floats, Parameter
 
-from ..base import Draw, Streams
 from ..encoding import Block
 from ..engines import Array, Namespace
 from ..leaf import FamilyEstimator, LeafDistribution, require_spread
+from ..sampling import Stream
 from ..statistics import Total
 
 
@@ -30,9 +30,8 @@ class ExponentialDistribution(LeafDistribution):
     def log_pdf(self, xp: Namespace, block: Block) -> Array:
         return -math.log(self.beta) - block.x / self.beta
 
-    def drawer(self, streams: Streams) -> Draw:
-        rng = next(streams)
-        return lambda n: rng.exponential(self.beta, n)
+    def draw(self, stream: Stream, n: int) -> Floats:
+        return stream.exponential(self.beta, n)
 
     def summarise(self, xp: Namespace, block: Block, weights: Array, estimate: Any) -> Total:
         return Total.of(xp, block.x, weights)

@@ -7,15 +7,12 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, Self
 
-import numpy as np
+from stochref.arguments import Floats, Parameter
 
-from stochref.arguments import Parameter
-from stochref.numerics.elementary import SMALLEST
-
-from ..base import Draw, Streams
 from ..encoding import Block
-from ..engines import Array, Namespace
+from ..engines import Array, Namespace, log_ratio
 from ..leaf import FamilyEstimator, ShapeScaleDistribution, require_spread
+from ..sampling import Stream
 from ..special import (
     MAX_AMPLIFICATION,
     SERIES_REACH,
@@ -27,7 +24,7 @@ from ..special import (
     polynomial,
     split,
 )
-from ..statistics import Moments
+from ..statistics import Moments, Total
 
 # log k - digamma(k) is the derivative of Stirling's series, and Newton's method needs the next one too.
 GAP_SERIES = tuple((2 * j + 1) * term for j, term in enumerate(STIRLING_SERIES))
@@ -90,19 +87,17 @@ class GammaDistribution(ShapeScaleDistribution):
         scores += log_peak(k) + math.log(k)
         return scores
 
-    def drawer(self, streams: Streams) -> Draw:
-        rng = next(streams)
-        # At a small shape, draws underflow. Rounding them up keeps them inside the support.
-        return lambda n: np.maximum(rng.gamma(self.k, self.theta, n), SMALLEST)
+    def draw(self, stream: Stream, n: int) -> Floats:
+        return stream.gamma(self.k, self.theta, n)
 
     def summarise(self, xp: Namespace, block: Block, weights: Array, estimate: Any) -> GammaMoments:
-        weight, total = float(xp.sum(weights)), float(weights @ block.x)
-        if total == 0:
+        weight, amount = Total.of(xp, block.x, weights)
+        if amount == 0:
             return GammaMoments()
-        log_mean = math.log(total / weight)
+        log_mean = math.log(amount / weight)
         spread = log_mean - float(weights @ block.log_x) / weight
         if 1 + abs(log_mean) <= 2 * MAX_AMPLIFICATION * spread:
-            return GammaMoments(weight, total / weight, 0.0, spread)
+            return GammaMoments(weight, amount / weight, 0.0, spread)
         _, mean, rest, _ = Moments.of(xp, block.x, weights)
         gaps = _gaps(xp, block, mean, rest, 0.5 / max(spread, 1e-9))
         if not math.isfinite(total_gap := float(weights @ gaps)):
@@ -122,10 +117,7 @@ class GammaDistribution(ShapeScaleDistribution):
 
 
 def _gaps(xp: Namespace, block: Block, mean: float, mean_rest: float, shape: float) -> Array:
-    excess = block.x - mean
-    excess -= mean_rest
-    excess /= mean
-    return log_gap(xp, excess, block.log_x - math.log(mean), shape)
+    return log_gap(xp, block.x - mean, mean, log_ratio(xp, block.x, mean), -mean_rest, shape)
 
 
 def digamma_gap(k: float) -> tuple[float, float]:

@@ -7,14 +7,17 @@ from decimal import Context, Decimal
 from functools import lru_cache
 from typing import Any, ClassVar, Self
 
-from stochref.arguments import Parameter
+import numpy as np
 
-from ..base import Draw, Streams
+from stochref.arguments import Floats, Parameter
+from stochref.numerics.elementary import SMALLEST
+
 from ..encoding import Block, Support
-from ..engines import Array, Namespace
+from ..engines import Array, Namespace, exp, log_ratio
 from ..errors import finite
 from ..leaf import FamilyEstimator, LeafDistribution, require_spread
-from ..special import LOG_2PI, MAX_AMPLIFICATION, log_ratio
+from ..sampling import Stream
+from ..special import LOG_2PI, MAX_AMPLIFICATION
 from ..statistics import Moments
 
 
@@ -42,9 +45,8 @@ class GaussianDistribution(LeafDistribution):
         deviations *= deviations
         return -0.5 * (LOG_2PI + math.log(self.sigma2)) - deviations
 
-    def drawer(self, streams: Streams) -> Draw:
-        rng = next(streams)
-        return lambda n: rng.normal(self.mu, math.sqrt(self.sigma2), n)
+    def draw(self, stream: Stream, n: int) -> Floats:
+        return stream.normal(self.mu, math.sqrt(self.sigma2), n)
 
     def summarise(self, xp: Namespace, block: Block, weights: Array, estimate: Any) -> Moments:
         return Moments.of(xp, block.x, weights)
@@ -74,9 +76,8 @@ class LogGaussianDistribution(GaussianDistribution):
         scores -= block.log_x
         return scores
 
-    def drawer(self, streams: Streams) -> Draw:
-        rng = next(streams)
-        return lambda n: rng.lognormal(self.mu, math.sqrt(self.sigma2), n)
+    def draw(self, stream: Stream, n: int) -> Floats:
+        return np.maximum(exp(np, super().draw(stream, n)), SMALLEST)
 
     def summarise(self, xp: Namespace, block: Block, weights: Array, estimate: Any) -> Moments:
         return log_moments(xp, block, weights)
@@ -92,11 +93,10 @@ def log_moments(xp: Namespace, block: Block, weights: Array) -> Moments:
 
 def centred_logs(xp: Namespace, block: Block, centre: float, width: float) -> Array:
     """log x - centre, with an error far below `width`."""
-    difference = block.log_x - centre
     if _plain_logs_serve(centre, width):
-        return difference
+        return block.log_x - centre
     anchor, gap = _exp_with_gap(centre)
-    return log_ratio(xp, (block.x - anchor) / anchor, difference) + gap
+    return log_ratio(xp, block.x, anchor) + gap
 
 
 def _plain_logs_serve(centre: float, width: float) -> bool:

@@ -9,22 +9,19 @@ import math
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from stochref.arguments import Floats
-from stochref.numerics.elementary import SMALLEST
 from stochref.tweedie import tweedie_logpdf, tweedie_params, tweedie_ppf
 from stochref.tweedie.parameters import MU, PHI, P
 
-from ..base import Draw, Streams
 from ..encoding import Block, distinct
-from ..engines import Array, Namespace, to_numpy
+from ..engines import Array, Namespace, log_ratio, to_numpy
 from ..leaf import PSEUDO_QUANTILES, LeafDistribution, LeafEstimator, require_spread
-from ..sampling import poisson_drawer
-from ..special import log_ratio
+from ..sampling import Stream
 from ..statistics import Moments
 
 # Bins per unit of (jump shape * log x), the scale on which the remainder varies. The error in the
@@ -66,14 +63,14 @@ def _pool_bins(bins: Floats, masses: Floats, log_totals: Floats) -> tuple[Any, A
     return levels[filled], pooled[filled], np.bincount(places, log_totals, len(levels))[filled]
 
 
-def _half_deviance(p: float, difference: Any, value: Any, mean: float) -> Any:
-    """Half the unit deviance of `value`, an array or a float, from `mean`."""
-    if mean == 0:
-        return 0.0 * value
-    with np.errstate(all="ignore"):
-        excess = difference / mean
-        logs = log_ratio(np, np.asarray(excess), np.log(value) - math.log(mean))
-        return mean ** (2 - p) / (p - 1) * (excess - np.expm1((2 - p) * logs) / (2 - p))
+def _half_deviances(p: float, values: Floats, mean: float) -> Floats:
+    """Half the unit deviance of positive `values` from `mean`."""
+    powers = np.expm1((2 - p) * log_ratio(np, values, mean)) / (2 - p)
+    return np.asarray(mean ** (2 - p) / (p - 1) * ((values - mean) / mean - powers))
+
+
+def _half_deviance(p: float, _difference: float, value: float, mean: float) -> float:
+    return float(_half_deviances(p, np.array([value]), mean)[0] if value else mean ** (2 - p) / (2 - p))
 
 
 @dataclass(frozen=True)
@@ -100,31 +97,29 @@ class TweedieDistribution(LeafDistribution):
     def is_spike(self) -> bool:
         return bool(self.phi * self.mu ** (self.p - 2) < sys.float_info.epsilon**2)
 
+    @cached_property
+    def _jumps(self) -> tuple[float, float, float]:
+        rate, shape, scale = tweedie_params(self.mu, self.phi, self.p)
+        return float(rate), float(shape), float(scale)
+
     def log_pdf(self, xp: Namespace, block: Block) -> Array:
         return xp.asarray(tweedie_logpdf(to_numpy(block.x), self.mu, self.phi, self.p))
 
-    def drawer(self, streams: Streams) -> Draw:
+    def draw(self, stream: Stream, n: int) -> Floats:
         # `tweedie_rng` seeds anew for each call, so its draws would depend on how they are batched.
-        rate, shape, scale = map(float, tweedie_params(self.mu, self.phi, self.p))
-        count_jumps, rng = poisson_drawer(streams, rate), next(streams)
-
-        def draw(n: int) -> Floats:
-            jumps = count_jumps(n)
-            # A sum of jumps that underflowed to 0 would swell the atom.
-            return np.maximum(scale * rng.standard_gamma(shape * jumps), np.where(jumps > 0, SMALLEST, 0.0))
-
-        return draw
+        return stream.gamma_sum(*self._jumps, n)
 
     def summarise(self, xp: Namespace, block: Block, weights: Array, estimate: Any) -> Sketch:
         x, weights = to_numpy(block.x), to_numpy(weights)
         weight, mean, rest, _ = Moments.of(np, x, weights)
         if weight == 0:
             return Sketch()
+        if mean == 0:
+            return Sketch(Moments(weight), p=self.p)
+        deviance = float(weights @ (x == 0)) * _half_deviance(self.p, -mean, 0.0, mean)
         positive = np.flatnonzero((weights > 0) & (x > 0))
-        zeros = float(weights @ (x == 0))
         x, weights = x[positive], weights[positive]
-        deviance = weights @ _half_deviance(self.p, x - mean - rest, x, mean)
-        deviance += zeros * _half_deviance(self.p, -mean, 0.0, mean)
+        deviance += weights @ _half_deviances(self.p, x, mean)
         logs = np.log(x)
         bins = np.floor(logs * (BINS_PER_UNIT * (2 - self.p) / (self.p - 1)))
         start = estimate.phi if isinstance(estimate, TweedieDistribution) else 0.0
@@ -136,20 +131,19 @@ class TweedieDistribution(LeafDistribution):
         require_spread(min(mean - MU.low, spread), self)
         shares, centres = statistic.masses / weight, np.exp(statistic.log_totals / statistic.masses)
         # What the bins miss of the deviance: that of the zeros, and that within each bin.
-        missed = spread - shares @ _half_deviance(self.p, centres - mean, centres, mean)
+        missed = spread - shares @ _half_deviances(self.p, centres, mean)
 
-        def log_likelihood(log_phi: float) -> float:
-            phi = math.exp(log_phi)
-            return float(shares @ tweedie_logpdf(centres, mean, phi, self.p) - missed / phi)
+        def log_likelihoods(log_phi: Floats) -> Floats:
+            phi = np.exp(log_phi)
+            return np.asarray(tweedie_logpdf(centres, mean, phi[..., None], self.p) @ shares - missed / phi)
 
         saddlepoint = 2 * spread / shares.sum()
         if saddlepoint < 1e-8 * mean ** (2 - self.p):
             # With 1e8 jumps a draw, the saddlepoint form is exact to eight digits, and `missed` has cancelled.
             require_spread(saddlepoint - PHI.low, self)
             return self.replace(mu=mean, phi=saddlepoint)
-        starts = [math.log(phi) for phi in (saddlepoint, statistic.start) if PHI.low < phi < PHI.high]
-        best = _ascend(log_likelihood, max(starts, key=log_likelihood), 0.01 * (self.p - 1))
-        return self.replace(mu=mean, phi=math.exp(best))
+        starts = np.log([phi for phi in (saddlepoint, statistic.start) if phi])
+        return self.replace(mu=mean, phi=math.exp(_ascend(log_likelihoods, starts, 0.01 * (self.p - 1))))
 
     def prior(self) -> tuple[float, float]:
         return self.mu, self.phi
@@ -159,22 +153,25 @@ class TweedieDistribution(LeafDistribution):
         return statistic
 
 
-def _ascend(f: Callable[[float], float], x: float, h: float) -> float:
-    """A local maximum uphill from `x`, by Newton's method on differences at spacing `h`.
+def _ascend(f: Callable[[Floats], Floats], starts: Floats, h: float) -> float:
+    """A local maximum uphill from the best of `starts`, by Newton's method on differences at spacing `h`.
 
     A search on values alone would end anywhere within the square root of their rounding error.
     """
-    here = f(x)
+    stencil = h * np.arange(-2, 3)
+    around_starts = f(starts[:, None] + stencil)
+    best = around_starts[:, 2].argmax()
+    x, around = float(starts[best]), around_starts[best]
     for _ in range(MAX_NEWTON_STEPS):
-        far_left, left, right, far_right = (f(x + offset * h) - here for offset in (-2, -1, 1, 2))
+        far_left, left, _, right, far_right = (around - around[2]).tolist()
         slope = (8 * (right - left) - (far_right - far_left)) / (12 * h)
         curvature = (16 * (right + left) - (far_right + far_left)) / (12 * h * h)
-        step = slope / max(-curvature, abs(slope), 1e-300)  # uphill, and at most 1
-        while abs(step) > 1e-3 * h and not (there := f(x + step)) >= here:
+        step: float = slope / max(-curvature, abs(slope), 1e-300)  # uphill, and at most 1
+        while abs(step) > 1e-3 * h and not (ahead := f(x + step + stencil))[2] >= around[2]:
             step /= 2
         if abs(step) <= 1e-3 * h:
             return x + step
-        x, here = x + step, there
+        x, around = x + step, ahead
     return x
 
 

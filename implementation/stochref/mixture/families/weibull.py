@@ -14,14 +14,14 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from stochref.arguments import Parameter
+from stochref.arguments import Floats, Parameter
 from stochref.numerics.elementary import SMALLEST
 
-from ..base import Draw, Streams
 from ..encoding import Block
-from ..engines import Array, Namespace, exp
+from ..engines import Array, Namespace, exp, log, log_ratio
 from ..leaf import PSEUDO_QUANTILES, FamilyEstimator, ShapeScaleDistribution, require_spread
-from ..special import MAX_AMPLIFICATION, log_ratio
+from ..sampling import Stream
+from ..special import MAX_AMPLIFICATION
 from ..statistics import Moments
 from .gaussian import log_moments
 
@@ -89,9 +89,8 @@ class WeibullDistribution(ShapeScaleDistribution):
 
     def _standardised(self, xp: Namespace, block: Block) -> Array:
         log_scale = math.log(self.scale)
-        t = block.log_x - log_scale
-        if self.shape * abs(log_scale) > MAX_AMPLIFICATION:
-            t = log_ratio(xp, (block.x - self.scale) / self.scale, t)
+        plain = self.shape * abs(log_scale) <= MAX_AMPLIFICATION
+        t = block.log_x - log_scale if plain else log_ratio(xp, block.x, self.scale)
         t *= self.shape
         return t
 
@@ -102,9 +101,9 @@ class WeibullDistribution(ShapeScaleDistribution):
         scores += math.log(self.shape)
         return scores
 
-    def drawer(self, streams: Streams) -> Draw:
-        rng = next(streams)
-        return lambda n: np.maximum(self.scale * rng.weibull(self.shape, n), SMALLEST)
+    def draw(self, stream: Stream, n: int) -> Floats:
+        powers = exp(np, log(np, stream.exponential(1.0, n)) / self.shape)
+        return np.maximum(self.scale * powers, SMALLEST)
 
     def summarise(self, xp: Namespace, block: Block, weights: Array, estimate: Any) -> Tilts:
         if not isinstance(estimate, WeibullDistribution):
