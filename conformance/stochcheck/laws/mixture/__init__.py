@@ -1,0 +1,1 @@
+"""Finite mixtures whose components may come from different families."""
