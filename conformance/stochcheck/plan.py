@@ -1,10 +1,12 @@
 """What a run is asked to do. With the subject, the plan fixes every case, draw and verdict."""
 
 import secrets
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Literal, Self, TypeAlias
+from datetime import date
+from typing import Annotated, Any, Literal, Self, TypeAlias
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, ValidationError, model_validator
 
 from stochcheck.errors import UsageError
 from stochcheck.evidence.tolerance import Level
@@ -29,22 +31,145 @@ PROFILES: dict[ProfileName, Profile] = {
 }
 
 
-class Plan(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+MOST_WORK = 1e11
+"""A stored case may ask for some hours of draws at most."""
 
+Number: TypeAlias = Annotated[float, Field(strict=True)]
+Seed: TypeAlias = Annotated[int, Field(strict=True, ge=0, le=2**128)]
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, use_attribute_docstrings=True)
+
+
+class Extent(Part):
+    """Some values of one parameter: those from `min` to `max` inclusive, or those listed."""
+
+    min: Number | None = None
+    max: Number | None = None
+    values: tuple[Any, ...] | None = None
+
+    @model_validator(mode="after")
+    def _is_not_empty(self) -> Self:
+        if (self.min is None and self.max is None) != bool(self.values):
+            raise ValueError("give a list of values, or a table with min, max or both")
+        if self.min is not None and self.max is not None and self.min > self.max:
+            raise ValueError("min is above max")
+        return self
+
+    def __contains__(self, value: Any) -> bool:
+        if self.values:
+            return (list(value) if isinstance(value, tuple) else value) in self.values
+        above = isinstance(value, int | float) and (self.min is None or value >= self.min)
+        return above and (self.max is None or value <= self.max)
+
+    def __str__(self) -> str:
+        if self.values:
+            return " or ".join(f"{value:.10g}" if isinstance(value, float) else str(value) for value in self.values)
+        ends = [f"{word} {end:.10g}" for word, end in (("from", self.min), ("up to", self.max)) if end is not None]
+        return " ".join(ends)
+
+
+def _listed(given: Any) -> Any:
+    return given if isinstance(given, dict | Extent) else {"values": given if isinstance(given, list) else [given]}
+
+
+Region: TypeAlias = dict[str, Annotated[Extent, BeforeValidator(_listed)]]
+
+
+def within(region: Region, case: Mapping[str, Any]) -> bool:
+    return all(name in case and case[name] in extent for name, extent in region.items())
+
+
+class Rerun(Part):
+    """With the seed and the case, this repeats a finding's very draws."""
+
+    stream: str
+    work: float = Field(ge=0, le=MOST_WORK)
+    view: str | None = None
+    direction: str | None = None
+
+
+class Draws(Rerun):
+    """The draws on which a stored case failed."""
+
+    seed: Seed
+
+
+class RecordedEffect(Part):
+    """What a stored case showed: the mean score of this direction is off by at least `size`."""
+
+    view: str
+    direction: str
+    size: Number = Field(gt=0)
+    work: Number = Field(gt=0, le=MOST_WORK)
+    """The work at which a subject without the fault can rule it out."""
+
+
+class Waiver(Part):
+    """A known failure that does not fail the run."""
+
+    check: str
+    reason: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+    expires: date | None = None
+    """The last day on which it holds, in UTC."""
+    region: Region = {}
+    also: tuple[str, ...] = ()
+    """Other checks that the same fault may fail."""
+    case: dict[str, Any]
+    draws: Draws | None = None
+    effect: RecordedEffect | None = None
+
+    @property
+    def scope(self) -> str:
+        return ", ".join(f"{name} {extent}" for name, extent in self.region.items()) or "the whole range"
+
+
+class KeptCase(Part):
+    """A case that once failed, and now runs first."""
+
+    check: str
+    case: dict[str, Any]
+    draws: Draws | None = None
+
+
+class Shard(Part):
+    index: int = Field(ge=1)
+    count: int = Field(ge=1, le=1000)
+
+    @model_validator(mode="after")
+    def _exists(self) -> Self:
+        if self.index > self.count:
+            raise ValueError(f"there is no shard {self}")
+        return self
+
+    def __str__(self) -> str:
+        return f"{self.index}/{self.count}"
+
+
+class Plan(Part):
     target: Target = Target()
     only: tuple[str, ...] = ()
     level: Level = "core"
     profile: ProfileName = "default"
     # A fresh seed has 53 bits, so that every JSON reader keeps it exact.
-    seed: int = Field(default_factory=lambda: secrets.randbits(53), ge=0)
-    alpha: float = Field(default=1e-9, ge=1e-15, lt=1)
+    seed: Seed = Field(default_factory=lambda: secrets.randbits(53))
+    alpha: Number = Field(default=1e-9, ge=1e-15, lt=1)
     """The chance that a correct subject fails the run is at most this."""
-    timeout: float = Field(default=60.0, gt=0, le=86_400)
-    memory: float = Field(default=4.0, ge=0.25, le=4096)
+    timeout: Number = Field(default=60.0, gt=0, le=86_400)
+    memory: Number = Field(default=4.0, ge=0.25, le=4096)
     """The subject's limit, in GiB."""
     extensions: tuple[str, ...] = ()
     """Files or modules that declare further laws and requirements."""
+    require: tuple[str, ...] = ()
+    """Laws, checks and operations that must be covered."""
+    points: dict[str, Annotated[tuple[dict[str, Any], ...], Field(max_length=1000)]] = {}
+    """The user's own cases, by law or check."""
+    ranges: dict[str, Region] = {}
+    """The user's own ranges, by law or check, in place of the standard ones."""
+    waivers: tuple[Waiver, ...] = Field(default=(), max_length=1000)
+    kept: tuple[KeptCase, ...] = Field(default=(), max_length=10_000)
+    shard: Shard | None = None
 
     @classmethod
     def of(cls, **choices: Any) -> Self:
@@ -57,7 +182,11 @@ class Plan(BaseModel):
 
 def explain_invalid(error: ValidationError) -> str:
     """The first problem, on one line that names the key."""
-    first = error.errors()[0]
-    place = ".".join(map(str, first["loc"]))
-    given = f" (got {first['input']!r})" if isinstance(first["input"], str | int | float) and place else ""
-    return f"{place}: {first['msg']}{given}".removeprefix(": ")
+    # A misspelt key is also a missing one, and its own name says more.
+    first = min(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
+    place = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in first["loc"]).lstrip(".")
+    if first["type"] == "extra_forbidden":
+        return f"{place}: there is no such key"
+    message = first["msg"].removeprefix("Value error, ").replace("tuple", "list").replace("Tuple", "List")
+    given = f" (got {first['input']!r:.60})" if isinstance(first["input"], str | int | float) and place else ""
+    return f"{place}: {message}{given}".removeprefix(": ")

@@ -7,14 +7,15 @@ from pydantic import BaseModel, ConfigDict
 
 from stochcheck.evidence.tolerance import Level
 from stochcheck.picture import Picture
-from stochcheck.plan import Plan
+from stochcheck.plan import Plan, Waiver
+from stochcheck.plan import Rerun as Rerun
 from stochcheck.subjects.faults import FaultKind
 
 SCHEMA_VERSION = 1
 
 Status: TypeAlias = Literal["pass", "fail", "error", "unsupported", "waived"]
 Verdict: TypeAlias = Literal["pass", "fail", "incomplete"]
-Outcome: TypeAlias = Literal["passed", "failed", "declined", "refused", "abstained", "unreached"]
+Outcome: TypeAlias = Literal["passed", "failed", "waived", "declined", "refused", "abstained", "unreached"]
 
 
 class Record(BaseModel):
@@ -52,15 +53,6 @@ class Evidence(Record):
     effect: Estimate | None = None
 
 
-class Rerun(Record):
-    """With the seed and the case, this repeats a finding's very draws."""
-
-    stream: str
-    work: float
-    view: str | None = None
-    direction: str | None = None
-
-
 class Finding(Record):
     kind: FaultKind
     quantity: str
@@ -75,6 +67,19 @@ class Finding(Record):
     log: str = ""
     rerun: Rerun | None = None
     """Absent when the finding needs the check's other cases, and so is replayed by running the whole check."""
+    seed: int | None = None
+    """The seed of those draws, where they are a stored case's and not the run's."""
+    waiver: Waiver | None = None
+    """The waiver that excuses it, if one does."""
+
+
+class WaiverProblem(Record):
+    """A waiver that fails the run."""
+
+    waiver: Waiver
+    kind: Literal["expired", "unmatched", "stale"]
+    message: str
+    """A whole sentence that names the check and says what to do."""
 
 
 class CaseTable(Record):
@@ -113,6 +118,10 @@ class CheckResult(Record):
     not_judged: list[str] = []
     """What was missing, declined or refused, and where the oracle abstained."""
     findings: list[Finding] = []
+    """Those that fail the check come first, then those that are waived."""
+    waivers: list[Waiver] = []
+    """The waivers in force on some of its cases. With any, it has not passed; figures are of the other cases."""
+    stale: list[WaiverProblem] = []
     digits: float | None = None
     """Digits of accuracy: -log10 of the largest error as a share of its scale, from 0 to 16."""
     draws: int = 0
@@ -126,6 +135,10 @@ class CheckResult(Record):
     @property
     def law(self) -> str:
         return self.id.partition(".")[0]
+
+    @property
+    def failures(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.waiver is None]
 
 
 class SubjectInfo(Record):
@@ -150,7 +163,17 @@ class Report(Record):
     subject: SubjectInfo
     laws: dict[str, str] = {}
     """The title of each law in the catalogue, selected or not."""
+    selected: list[str] = []
+    """The checks of the whole run, in order. A shard (`plan.shard`) has results for its own part of them."""
+    merged_from: int | None = None
+    """The number of shards, if this report was merged from them."""
     checks: list[CheckResult] = []
+    waiver_problems: list[WaiverProblem] = []
+    """Every expired, unmatched or stale waiver. Any one fails the run."""
+    required: dict[str, list[str]] = {}
+    """Each law, check or operation that the settings require, with its operations."""
+    uncovered: dict[str, str] = {}
+    """Those of them that were not covered, each with the reason. Any one fails the run."""
     pictures: list[Picture] = []
     unfinished: dict[str, str] = {}
     """Checks that were selected but have no result, each with the reason."""

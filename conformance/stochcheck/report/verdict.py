@@ -16,7 +16,7 @@ def exit_status(report: Report) -> ExitStatus:
     statuses = {check.status for check in report.checks}
     if report.stopped is not None:
         return ExitStatus.INCOMPLETE
-    if statuses & {"fail", "error"}:
+    if statuses & {"fail", "error"} or report.waiver_problems or report.uncovered:
         return ExitStatus.DOES_NOT_CONFORM
     undecided = report.plan.profile == "certify" and any(check.open_suspects for check in report.checks)
     if report.unfinished or undecided:
