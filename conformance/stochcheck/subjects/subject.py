@@ -73,7 +73,9 @@ class Subject:
         """Call `times` times with one generator. `parts` names what each call returns."""
         replies: list[list[Joined]] = []
         while (left := times - sum(len(reply[0].lengths) for reply in replies)) > 0:
-            replies.append(_joined(self._request(Call(operation, arguments), repeat=left), parts, left))
+            replies.append(
+                _joined(self._request(Call(operation, arguments), repeat=left, parts=len(parts)), parts, left)
+            )
         return [
             Joined(np.concatenate([one.values for one in part]), np.concatenate([one.lengths for one in part]))
             for part in zip(*replies, strict=True)

@@ -36,7 +36,10 @@ class Host:
         build = functools.partial(arguments.build, rng=self.rng)
         given = wire.decode(request["arguments"], payload, build)
         started = time.perf_counter()
-        reply = _repeat(function, given, request["repeat"]) if "repeat" in request else {"result": function(*given)}
+        if "repeat" in request:
+            reply = _repeat(function, given, request["repeat"], request["parts"])
+        else:
+            reply = {"result": function(*given)}
         reply["seconds"] = time.perf_counter() - started
         if "result" in reply:
             reply["result"] = _data(reply["result"])
@@ -51,20 +54,19 @@ def _drivers(file: str) -> ModuleType:
     return loading.load_file(Path(file), "stochcheck_drivers")
 
 
-def _repeat(function: Callable[..., Any], given: list[Any], times: int) -> dict[str, Any]:
+def _repeat(function: Callable[..., Any], given: list[Any], times: int, parts: int) -> dict[str, Any]:
     """Call up to `times` times. Each part of the results is flattened and joined into one array."""
     deadline = time.perf_counter() + REPLY_EVERY
     calls: list[list[Any]] = []
     while len(calls) < times and (not calls or time.perf_counter() < deadline):
         result = function(*given)
-        paired = isinstance(result, (tuple, list)) and len(result) == 2 and hasattr(result[0], "__len__")
         try:
             # Copied, since a subject may hand out one buffer again and again.
-            calls.append([np.array(part, dtype=np.float64).ravel() for part in (result if paired else [result])])
+            calls.append([np.array(part, dtype=np.float64).ravel() for part in (result if parts > 1 else [result])])
         except (TypeError, ValueError):
             return {"result": result}
-    if len({len(parts) for parts in calls}) > 1:
-        return {"result": None}
+        if len(calls[-1]) != parts:
+            return {"result": result}
     joined = [{"values": np.concatenate(part), "lengths": np.array([len(one) for one in part])} for part in zip(*calls)]
     return {"parts": joined}
 
