@@ -26,6 +26,7 @@ from .families.gaussian import (
 )
 from .families.tweedie import TweedieDistribution, TweedieEstimator
 from .families.weibull import WeibullDistribution, WeibullEstimator
+from .fitting import Fit, fit
 from .leaf import LeafDistribution
 from .operations import (
     mixture_em_step,
@@ -44,6 +45,7 @@ __all__ = [
     "DensitySemantics",
     "ExponentialDistribution",
     "ExponentialEstimator",
+    "Fit",
     "GammaDistribution",
     "GammaEstimator",
     "GaussianDistribution",
@@ -67,6 +69,7 @@ __all__ = [
     "UnsupportedRowError",
     "WeibullDistribution",
     "WeibullEstimator",
+    "fit",
     "mixture_em_step",
     "mixture_log_density",
     "mixture_object",

@@ -101,13 +101,15 @@ class HeterogeneousMixtureAccumulator(Accumulator):
     def _share(self, xp: Namespace, block: MixtureBlock, weights: Array, estimate: Any, blend: Blend) -> Value:
         """Give each component its posterior share of the weights. Overwrites the terms of `blend`."""
         _, terms, total = blend
-        if total.shape[0] and xp.min(total) == 0:
+        if total.shape[0] and xp.min(total) < 1e-100:
+            # Rare: weights / total could overflow, or divide by 0.
             require_support(xp, weights, total > 0)
-            total = xp.where(total > 0, total, 1.0)
+            terms = {k: term / xp.where(total > 0, total, 1.0) for k, term in terms.items()}
+        else:
+            weights = weights / total
         statistics = []
         for k, child in enumerate(self.accumulators):
             share = terms[k] if k in terms else xp.zeros_like(total)
-            share /= total
             share *= weights
             statistics.append(child.summarise(xp, block.parts[k], share, estimate.components[k]))
         return self._with_counts(statistics)

@@ -7,11 +7,11 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from stochref.arguments import Floats, as_count
+from stochref.arguments import Floats, as_count, as_floats
 
 from .descriptions import Capabilities, Declaration, DensitySemantics
 from .encoding import Block, Encoder, Encoding, blocks, count_rows
-from .engines import Array, Namespace, namespace, to_numpy
+from .engines import Array, Namespace, engine_name, namespace, to_numpy
 from .errors import UnsupportedRowError, non_negative
 from .sampling import Draw
 
@@ -97,12 +97,10 @@ class Distribution(ABC):
 
     def namespace(self, engine: Any) -> Namespace:
         """The namespace of `engine`, which every component must support."""
-        xp = namespace(engine)
         ready = self.compute_capabilities().engine_ready
-        name = xp.__name__.removeprefix("array_api_compat.")
-        if name not in ready:
+        if (name := engine_name(engine)) not in ready:
             raise ValueError(f"this distribution runs on {' and '.join(ready)}, not on {name}")
-        return xp
+        return namespace(name)
 
 
 class Sampler:
@@ -227,8 +225,8 @@ class Accumulator(ABC):
 
 def entry_weights(xp: Namespace, block: Any, row_weights: Floats) -> Array:
     pooled = block.layout.pool(row_weights)
-    # PyTorch can share neither read-only nor reversed memory.
-    return pooled if xp is np else xp.asarray(pooled.copy())
+    # Compiled loops and PyTorch both want contiguous, writable memory.
+    return xp.asarray(as_floats("weights", pooled))
 
 
 class UnsupportedEntries(Exception):

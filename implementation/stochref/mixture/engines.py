@@ -4,11 +4,13 @@ import importlib
 import math
 from typing import Any
 
+import numba
 import numpy as np
+from numpy.typing import NDArray
 
 from stochref.arguments import Floats
 from stochref.numerics import elementary
-from stochref.numerics.compiled import compiled
+from stochref.numerics.compiled import compiled, inlined
 
 Array = Any  # an array of whichever engine is in use
 Namespace = Any
@@ -16,24 +18,25 @@ Namespace = Any
 ENGINES = ("numpy", "torch")
 
 
+def engine_name(engine: Any) -> str:
+    """One of `ENGINES`, given that name, the module, or its array API wrapper."""
+    name = str(getattr(engine, "__name__", engine)).removeprefix("array_api_compat.")
+    if name not in ENGINES:
+        raise ValueError(f"engine must be the module {' or '.join(ENGINES)}, or its name, got {engine!r}")
+    return name
+
+
 def namespace(engine: Any) -> Namespace:
-    """The array API namespace for a module such as `numpy` or `torch`, or for its name."""
-    name = engine if isinstance(engine, str) else getattr(engine, "__name__", None)
-    if name in ("numpy", "array_api_compat.numpy"):
-        return np
-    if name == "torch":
-        return importlib.import_module("array_api_compat.torch")
-    if not hasattr(engine, "__array_api_version__"):
-        raise ValueError(f"engine must be numpy, torch or another array API namespace, not {engine!r}")
-    return engine
+    name = engine_name(engine)
+    return np if name == "numpy" else importlib.import_module(f"array_api_compat.{name}")
 
 
-def to_numpy(array: Array) -> Floats:
-    return array if isinstance(array, np.ndarray) else np.from_dlpack(array, device="cpu")
+def to_numpy(array: Array) -> NDArray[Any]:
+    return array if isinstance(array, np.ndarray) else np.asarray(array.cpu())
 
 
 # Without AVX-512, NumPy takes exp and log of doubles one at a time, and they would be most of an EM step.
-# So on NumPy the three elementary functions below are compiled loops that use vector instructions.
+# So on NumPy the functions below are compiled loops that use vector instructions.
 
 
 def exp(xp: Namespace, values: Array) -> Array:
@@ -61,9 +64,32 @@ def log_ratio(xp: Namespace, values: Array, base: float) -> Array:
     return out
 
 
-def total(xp: Namespace, values: Array) -> float:
-    """`xp.sum` of a vector, without the microseconds that NumPy spends on its options."""
-    return float(np.add.reduce(values) if xp is np else xp.sum(values))
+def power_sums(xp: Namespace, values: Array, weights: Array, centre: float = 0.0) -> tuple[float, float, float]:
+    """The weighted sums of the powers 0, 1 and 2 of `values - centre`."""
+    if xp is not np:
+        weighted = weights * (values - centre)
+        return float(xp.sum(weights)), float(xp.sum(weighted)), float(weighted @ (values - centre))
+    sums: tuple[float, float, float] = _power_sums(values, weights, centre)
+    return sums
+
+
+@inlined
+def _weighted_powers(value: float, weight: float, centre: float) -> tuple[float, float]:
+    """In this order, a far value of weight 0 gives 0, where its square would overflow."""
+    weighted = weight * (value - centre)
+    return weighted, weighted * (value - centre)
+
+
+# Only the additions may be reordered: the products are compiled apart, under strict rules.
+@numba.njit(cache=True, nogil=True, fastmath={"reassoc"})  # type: ignore[untyped-decorator]
+def _power_sums(values: Floats, weights: Floats, centre: float) -> tuple[float, float, float]:
+    zeroth = first = second = 0.0
+    for i in range(values.size):
+        weighted, square = _weighted_powers(values[i], weights[i], centre)
+        zeroth += weights[i]
+        first += weighted
+        second += square
+    return zeroth, first, second
 
 
 @compiled

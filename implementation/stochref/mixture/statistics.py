@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple, Protocol, Self
 
-from .engines import Array, Namespace, total
+from .engines import Array, Namespace, power_sums
 
 
 class Statistic(Protocol):
@@ -26,7 +26,7 @@ class Total(NamedTuple):
 
     @classmethod
     def of(cls, xp: Namespace, x: Array, weights: Array) -> "Total":
-        return cls(total(xp, weights), float(weights @ x))
+        return cls(*power_sums(xp, x, weights)[:2])
 
     @property
     def mean(self) -> float:
@@ -50,17 +50,16 @@ class Moments(NamedTuple):
 
     @classmethod
     def of(cls, xp: Namespace, x: Array, weights: Array) -> Self:
-        weight = total(xp, weights)
+        weight, total, _ = power_sums(xp, x, weights)
         if weight == 0:
             return cls()
-        mean, rest = float(weights @ x) / weight, 0.0
+        mean, rest = total / weight, 0.0
         # The second round runs only when the spread is below the first mean's rounding error.
         for _ in range(2):
             mean += rest
-            deviations = x - mean
-            weighted = weights * deviations
-            rest = total(xp, weighted) / weight
-            variance = float(weighted @ deviations) / weight - rest * rest
+            _, first, second = power_sums(xp, x, weights, mean)
+            rest = first / weight
+            variance = second / weight - rest * rest
             if variance >= rest * rest:
                 break
         return cls(weight, mean, 0.0, max(variance, 0.0)).shifted(rest)

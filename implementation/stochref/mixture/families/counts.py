@@ -16,7 +16,7 @@ from stochref.arguments import Integers, Parameter, as_count
 
 from ..base import Enumeration
 from ..encoding import Block
-from ..engines import Array, Namespace, total
+from ..engines import Array, Namespace
 from ..errors import probability
 from ..leaf import FamilyEstimator, LeafDistribution, LeafEstimator
 from ..sampling import Stream, Table
@@ -193,7 +193,7 @@ class BinomialDistribution(CountDistribution):
 
     def summarise(self, xp: Namespace, block: Block, weights: Array, estimate: Any) -> Outcomes:
         successes = block.x - self._least
-        return Outcomes(total(xp, weights), float(weights @ successes), float(weights @ (self.n - successes)))
+        return Outcomes(*Total.of(xp, successes, weights), float(weights @ (self.n - successes)))
 
     def fitted(self, statistic: Outcomes) -> Self:
         trials = statistic.successes + statistic.failures

@@ -77,7 +77,8 @@ class LogGaussianDistribution(GaussianDistribution):
         return scores
 
     def draw(self, stream: Stream, n: int) -> Floats:
-        return np.maximum(exp(np, super().draw(stream, n)), SMALLEST)
+        draws: Floats = exp(np, super().draw(stream, n))
+        return np.maximum(draws, SMALLEST)
 
     def summarise(self, xp: Namespace, block: Block, weights: Array, estimate: Any) -> Moments:
         return log_moments(xp, block, weights)

@@ -102,7 +102,7 @@ class WeibullDistribution(ShapeScaleDistribution):
         return scores
 
     def draw(self, stream: Stream, n: int) -> Floats:
-        powers = exp(np, log(np, stream.exponential(1.0, n)) / self.shape)
+        powers: Floats = exp(np, log(np, stream.exponential(1.0, n)) / self.shape)
         return np.maximum(self.scale * powers, SMALLEST)
 
     def summarise(self, xp: Namespace, block: Block, weights: Array, estimate: Any) -> Tilts:
@@ -113,7 +113,7 @@ class WeibullDistribution(ShapeScaleDistribution):
         if plain.weight == 0:
             return Tilts()
         # Rows without weight must neither set the peak nor overflow above it.
-        exponents = t if xp.min(weights) > 0 else xp.where(weights > 0, t, -math.inf)
+        exponents = xp.where(weights > 0, t, -math.inf)
         peak = float(xp.max(exponents))
         tilt = exp(xp, exponents - peak)
         tilted = weights * tilt
