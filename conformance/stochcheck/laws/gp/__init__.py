@@ -1,0 +1,1 @@
+"""The Gaussian process with zero prior mean: kernels, regression and draws."""
