@@ -72,7 +72,7 @@ class HeterogeneousMixtureDistribution(Distribution):
         return any(self.components[k].is_spike for k in self.present)
 
     def blend(self, xp: Namespace, block: MixtureBlock) -> Blend:
-        if len(block.parts) != self.num_components:
+        if len(getattr(block, "parts", ())) != self.num_components:
             raise ValueError("the data was encoded for a mixture with another number of components")
         scores = {k: self.components[k].score(xp, block.parts[k]) for k in self.present}
         if (zero := block.layout.zero) is None:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from stochref.arguments import Floats
 
-from .engines import Array, Namespace
+from .engines import Array, Namespace, log
 from .errors import vector
 from .special import log_peaks
 
@@ -25,6 +25,7 @@ Support = Literal["real", "non_negative", "positive", "discrete"]
 class Block(NamedTuple):
     """Consecutive rows, encoded for one support. Continuous data has one entry per row."""
 
+    support: Support
     x: Array  # entries outside the support are replaced by a harmless value
     outside: Array = None  # -inf outside the support and 0 inside; None if all are inside
     zero: Array = None  # which entries are 0; None if none is
@@ -37,8 +38,8 @@ class Block(NamedTuple):
         """This block with its numbers on the engine `xp`."""
         if xp is np:
             return self
-        numbers = (None if array is None else xp.asarray(array) for array in self[:5])
-        return Block._make((*numbers, self.labels, self.entry_of_row))
+        numbers = (None if array is None else xp.asarray(array) for array in self[1:-2])
+        return Block._make((self.support, *numbers, *self[-2:]))
 
     @property
     def layout(self) -> "Block":
@@ -135,7 +136,8 @@ class LeafEncoder:
         if self.support != "real":
             inside &= x > 0 if self.support == "positive" else x >= 0
         x, outside = _mask(x, inside)
-        return Block(x, outside, zero if zero.any() else None, np.log(x) if self.support == "positive" else None)
+        log_x = log(np, x) if self.support == "positive" else None
+        return Block(self.support, x, outside, zero if zero.any() else None, log_x)
 
 
 def _mask(x: Floats, inside: NDArray[np.bool_]) -> tuple[Floats, Floats | None]:
@@ -154,7 +156,7 @@ def _discrete_block(rows: NDArray[Any]) -> Block:
         x, entry_of_row = distinct(rows)
         labels = x
     x, outside = _mask(x, (x >= 0) & (x < math.inf) & (x == np.floor(x)))
-    return Block(x, outside, log_peak=log_peaks(np, x), labels=labels, entry_of_row=entry_of_row)
+    return Block("discrete", x, outside, log_peak=log_peaks(np, x), labels=labels, entry_of_row=entry_of_row)
 
 
 def distinct(rows: Floats) -> tuple[Floats, NDArray[np.intp]]:

@@ -84,8 +84,14 @@ class LeafDistribution(Distribution):
     def discrete(self) -> bool:
         return self.support == "discrete"
 
+    def own(self, block: Block) -> Block:
+        """`block`, if it was encoded for this family's support. Any other would give wrong numbers."""
+        if getattr(block, "support", None) != self.support:
+            raise ValueError(f"the data was encoded for another support than that of the {self.family} family")
+        return block
+
     def score(self, xp: Namespace, block: Block) -> Array:
-        scores = self.log_pdf(xp, block)
+        scores = self.log_pdf(xp, self.own(block))
         if block.outside is not None:
             scores += block.outside
         return scores
@@ -159,12 +165,12 @@ class LeafAccumulator(Accumulator):
         return value.weight
 
     def summarise(self, xp: Namespace, block: Block, weights: Array, estimate: Any) -> Statistic:
-        if block.outside is not None or block.labels is not None:
+        if self.template.own(block).outside is not None or block.labels is not None:
             require_support(xp, weights, self.template.supports(xp, block))
         return self.template.summarise(xp, block, weights, estimate)
 
     def leaf_supports(self, block: Block) -> list[tuple[NDArray[np.bool_], bool]]:
-        return [(self.template.supports(np, block), self.template.has_atom)]
+        return [(self.template.supports(np, self.template.own(block)), self.template.has_atom)]
 
     def summarise_shares(self, block: Block, shares: Iterator[Floats]) -> Statistic:
         return self.template.summarise(np, block, next(shares), None)

@@ -1,7 +1,7 @@
 """The contract's five mixture operations, on models given as plain data."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -44,8 +44,8 @@ MAX_CLIMBS = 200
 
 def mixture_object(model: Model) -> HeterogeneousMixtureDistribution:
     """The distribution for {"weights": [...], "components": [{"family": ..., parameters}, ...]}."""
-    if not isinstance(model, Mapping) or not {"weights", "components"} <= model.keys():
-        raise ValueError(f'a model must be a mapping with "weights" and "components", got {model!r}')
+    if not isinstance(model, Mapping) or "weights" not in model or not isinstance(model.get("components"), Iterable):
+        raise ValueError(f'a model must be a mapping with "weights" and a list of "components", got {model!r}')
     components = []
     for k, description in enumerate(model["components"]):
         try:

@@ -60,7 +60,7 @@ class CategoricalDistribution(LeafDistribution):
         return xp.ones(block.x.shape, dtype=xp.bool)
 
     def score(self, xp: Namespace, block: Block) -> Array:
-        return self.log_pdf(xp, block)  # a value need not be a count
+        return self.log_pdf(xp, self.own(block))  # a value need not be a count
 
     def log_pdf(self, xp: Namespace, block: Block) -> Array:
         return xp.log(xp.asarray([self.pmap.get(label, 0.0) for label in block.labels.tolist()], dtype=xp.float64))
