@@ -57,7 +57,7 @@ class Partition:
         cells: int = BINS,
         depth: int = DEEPEST,
         keep: Sequence[float] = (),
-        rounding: Callable[[Floats], Floats] | None = None,
+        rounding: Callable[[Floats], Floats | float] | None = None,
     ) -> "Partition":
         """Cut at the candidates nearest to the usual levels, and at every edge in `keep`.
 
@@ -81,6 +81,16 @@ class Partition:
         shift = 8 * precision.eps * np.abs(edges) if rounding is None else rounding(edges)
         carried = np.minimum(16 * shift * np.maximum(density[:-1], density[1:])[: len(edges)], 1)
         return cls(edges, below, above, probability_slack(np.minimum(below, above), precision) + carried)
+
+    @classmethod
+    def of_counts(cls, probabilities: Floats, precision: Precision) -> "Partition":
+        """Cells for a law on 0, 1, 2, ... that has these probabilities."""
+        below, above = np.cumsum(probabilities)[:-1], np.cumsum(probabilities[::-1])[::-1][1:]
+        between = np.arange(len(below)) + 0.5
+        # Even where one count takes nearly all the probability, the others must have a cell to fall in.
+        mode = int(np.argmax(probabilities))
+        beside = [edge for edge in between[max(mode - 1, 0) : mode + 1] if min(below[int(edge)], above[int(edge)]) > 0]
+        return cls.of(lambda _: (below, above), between, precision, keep=beside, rounding=lambda _: 0.0)
 
     @cached_property
     def probabilities(self) -> Floats:
@@ -153,8 +163,8 @@ class Partition:
             for order, (name, score) in enumerate(zip(SHAPES[:count], self.components, strict=False))
         ]
 
-    def tail_sets(self) -> list[Direction]:
-        """Each tail at several depths, and stray draws in either."""
+    def tail_sets(self, *, stated: bool = True) -> list[Direction]:
+        """Each tail at several depths, and stray draws in either. With `stated`, results give the strays' share."""
         at_most, at_least = np.append(self.below, 1), np.insert(self.above, 0, 1)
         sets = {}
         for depth in range(7, DEEPEST, 4):
@@ -162,7 +172,9 @@ class Partition:
             sets[f"draws in the upper 2^-{depth} tail"] = at_least <= 1.2 * 2.0**-depth
         directions = [self.share(name, cells, stated=False) for name, cells in sets.items() if cells.any()]
         strays = np.minimum(at_most, at_least) <= 1.2 * 2.0**-STRAY_DEPTH
-        return [*directions, self.share("draws in the far tails", strays)] if strays.any() else directions
+        return (
+            [*directions, self.share("draws in the far tails", strays, stated=stated)] if strays.any() else directions
+        )
 
     @cached_property
     def _middles(self) -> Floats:

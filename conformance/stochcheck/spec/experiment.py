@@ -1,7 +1,7 @@
 """What a statistical check returns: how to draw, and how to count what was drawn."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from stochcheck.arrays import Bools, Floats, Ints
 from stochcheck.evidence.partition import Partition, probability_slack
 from stochcheck.evidence.precision import Precision
-from stochcheck.evidence.table import Direction, Table
+from stochcheck.evidence.table import Direction, Effect, Table
 
 
 @dataclass(frozen=True)
@@ -63,6 +63,32 @@ class View:
             return " or ".join(chosen[:3]) + (f" or {len(chosen) - 3} more" if len(chosen) > 3 else "")
 
         return cls(name, table, lambda sample: np.bincount(indices(sample), minlength=len(outcomes)), describe)
+
+    @classmethod
+    def of_event(
+        cls,
+        name: str,
+        event: str,
+        chance: float,
+        happened: Callable[[Any], Bools],
+        precision: Precision,
+        *,
+        stated: bool = True,
+    ) -> "View":
+        """Count how often something happens. With `stated`, results give its share."""
+        effect = Effect(f"share of {event}", chance, slope=1.0) if stated else None
+        return cls.of_outcomes(
+            name,
+            [f"other than {event}", event],
+            np.array([1 - chance, chance]),
+            [Direction(event, np.array([0.0, 1.0]), effect=effect)],
+            lambda sample: happened(sample).astype(np.uint8),
+            precision,
+        )
+
+    def through(self, prepare: Callable[[Any], Any]) -> "View":
+        """The same view of `prepare(sample)`."""
+        return replace(self, count=lambda sample: self.count(prepare(sample)))
 
 
 @dataclass(frozen=True)

@@ -124,8 +124,12 @@ def require_of_sampler(
                 lambda s: s.values,
                 learn=True,
             ),
-            View.of("first draws of calls", fine, fine.shapes(2) + fine.tail_sets(), lambda s: s.values[:, 0]),
-            View.of("last draws of calls", fine, fine.shapes(2) + fine.tail_sets(), lambda s: s.values[:, -1]),
+            View.of(
+                "first draws of calls", fine, fine.shapes(2) + fine.tail_sets(stated=False), lambda s: s.values[:, 0]
+            ),
+            View.of(
+                "last draws of calls", fine, fine.shapes(2) + fine.tail_sets(stated=False), lambda s: s.values[:, -1]
+            ),
             *between_calls(fine, subject, continuous=made.continuous),
             *pair_view("neighbours in a small call", coarse, coarse, lambda s: disjoint_pairs(s.cells.T, 1)),
             *(
@@ -154,7 +158,10 @@ def require_of_sampler(
                 learn=True,
             ),
             View.of(
-                "the end of large calls", fine, fine.shapes(2) + fine.tail_sets(), lambda s: s.values[-n // 1024 :]
+                "the end of large calls",
+                fine,
+                fine.shapes(2) + fine.tail_sets(stated=False),
+                lambda s: s.values[-n // 1024 :],
             ),
             *_within_call(made, (1,), n),
         ]
@@ -176,21 +183,22 @@ def same_again(subject: Subject, draw: Callable[[], Floats]) -> Claims:
         )
 
 
-def between_calls(partition: Partition, subject: Subject, *, continuous: bool) -> list[View]:
+def between_calls(
+    partition: Partition, subject: Subject, what: str = "draws", *, continuous: bool = True
+) -> list[View]:
     """Views of a `Located` sample that has a row for each call."""
     coarse = partition.coarsened(SIDE)
 
     def across_the_gap(sample: Located) -> tuple[Ints, Ints]:
-        earlier, later = disjoint_pairs(sample.cells, 1)
+        earlier, later = disjoint_pairs(sample.cells, 1, skip=1)
         return earlier[..., -1], later[..., 0]
 
     views = [
-        *pair_view("successive calls", coarse, coarse, lambda s: disjoint_pairs(s.cells, 1), stated=True),
-        *pair_view("successive calls, from the second", coarse, coarse, lambda s: disjoint_pairs(s.cells, 1, skip=1)),
-        *pair_view("a call's last draw and the next call's first", coarse, coarse, across_the_gap),
+        *pair_view(f"{what} of successive calls", coarse, coarse, lambda s: disjoint_pairs(s.cells, 1), stated=True),
+        *pair_view(f"{what} on either side of the gap between calls", coarse, coarse, across_the_gap),
     ]
     # One value of each call is compared, since calls that are seeded with 31 bits may coincide as wholes.
-    repeats = repeats_view("values of different calls", partition, subject.precision, lambda s: s.values[:, 0], 2**12)
+    repeats = repeats_view(f"{what} of different calls", partition, subject.precision, lambda s: s.values[:, 0], 2**12)
     return views + repeats if continuous else views
 
 

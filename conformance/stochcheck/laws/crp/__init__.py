@@ -1,0 +1,1 @@
+"""The Chinese restaurant process: the clustering that a Dirichlet process makes."""

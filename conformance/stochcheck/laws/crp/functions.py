@@ -1,0 +1,114 @@
+"""Partition probabilities and the expected number of tables."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from stochcheck.arrays import Ints
+from stochcheck.laws.common.operations import require_refusal_of_invalid, require_unchanged_arguments
+from stochcheck.laws.crp import oracle
+from stochcheck.laws.crp.law import CORE, EXTREME_ALPHA, law
+from stochcheck.spec import Choice, Claims, Integer, Layout, Subject, close
+
+SEATINGS = CORE.but(density=0.5, seating=Choice(("alone", "together", "typical", "typical", "even")), layout=Layout())
+FORMS: dict[str, Callable[[Ints], Any]] = {
+    "list": lambda labels: labels.tolist(),
+    "int32": lambda labels: labels.astype(np.int32),
+    "float64": lambda labels: labels.astype(float),
+    "labels in reverse": lambda labels: labels.max() - labels,
+    "labels with gaps": lambda labels: 2 * labels,
+}
+
+
+def seat(alpha: float, customers: int, seating: str, layout: int) -> Ints:
+    """Labels of a partition. The typical one is drawn by sticks, and is not likely under every alpha."""
+    if seating in ("alone", "together"):
+        return np.arange(customers) * (seating == "alone")
+    rng = np.random.default_rng(layout)
+    if seating == "even":
+        return np.arange(customers) % (1 + int(rng.random() * math.sqrt(customers)))
+    ends = np.cumsum(rng.exponential(1 / min(max(alpha, 0.5), 100), size=2000))
+    _, first, tables = np.unique(
+        ends.searchsorted(rng.exponential(size=customers)), return_index=True, return_inverse=True
+    )
+    labels: Ints = np.argsort(np.argsort(first))[tables]
+    return labels
+
+
+def partition_probability(
+    subject: Subject, labels: Ints, alpha: float, send: Callable[[Ints], Any] = np.asarray
+) -> Claims:
+    right = oracle.log_probability(labels, alpha)
+    # The formula's terms cancel: a logarithm for each customer, and log Gamma(alpha) over the core range.
+    terms = (len(labels) + min(alpha, 100)) * (abs(math.log(alpha)) + 2 * math.log(1 + alpha + len(labels)))
+    answer = subject.crp_logpmf(send(labels), alpha)
+    yield close("the log-probability", answer, right, scale=max(1, abs(right)), conditioning=terms)
+
+
+@law.numerical(
+    SEATINGS,
+    "crp_logpmf",
+    formula="P = alpha^K Gamma(alpha) / Gamma(alpha + n) (n_1 - 1)! ... (n_K - 1)!",
+    source="Ewens (1972), The sampling theory of selectively neutral alleles",
+    sharpen=True,
+)
+def logpmf(subject: Subject, alpha: float, customers: int, seating: str, layout: int) -> Claims:
+    """The log-probability of a partition is given by Ewens's formula."""
+    yield from partition_probability(subject, seat(alpha, customers, seating, layout), alpha)
+
+
+@law.numerical(
+    CORE.but(density=0.5),
+    "dp_expected_clusters",
+    formula="E K = sum for i = 1..n of alpha / (alpha + i - 1)",
+    sharpen=True,
+)
+def expected_tables(subject: Subject, alpha: float, customers: int) -> Claims:
+    """The expected number of tables is the exact sum, not its approximation by alpha log n."""
+    right = float(oracle.opening_chances(alpha, 0, customers).sum())
+    # Over the core range the sum may be taken as alpha times a difference of two digamma values.
+    terms = min(alpha, 100) * 2 * math.log(1 + alpha + customers) + right
+    yield close(
+        "the expected number of tables", subject.dp_expected_clusters(alpha, customers), right, conditioning=terms
+    )
+
+
+require_unchanged_arguments(
+    law,
+    SEATINGS,
+    lambda alpha, customers, seating, layout, **_: {"labels": seat(alpha, customers, seating, layout), "alpha": alpha},
+)
+
+
+@law.numerical(SEATINGS.but(alpha=EXTREME_ALPHA), "crp_logpmf", level="strict", may_refuse=True)
+def extreme_logpmf(subject: Subject, alpha: float, customers: int, seating: str, layout: int) -> Claims:
+    """At very small or very large alpha the log-probability is right or refused."""
+    yield from logpmf(subject, alpha, customers, seating, layout)
+
+
+@law.numerical(
+    CORE.but(0.5, alpha=EXTREME_ALPHA, customers=Integer(1, 10**6)),
+    "dp_expected_clusters",
+    level="strict",
+    may_refuse=True,
+)
+def extreme_expected_tables(subject: Subject, alpha: float, customers: int) -> Claims:
+    """At very small or very large alpha the expected number of tables is right or refused."""
+    yield from expected_tables(subject, alpha, customers)
+
+
+@law.numerical(
+    SEATINGS.but(0.25, customers=Integer(2, 300), form=Choice(list(FORMS))),
+    "crp_logpmf",
+    level="strict",
+    may_refuse=True,
+)
+def input_forms(subject: Subject, alpha: float, customers: int, seating: str, layout: int, form: str) -> Claims:
+    """Given the same partition as a list, in another dtype or under other labels, the log-probability is the same,
+    or is refused."""
+    yield from partition_probability(subject, seat(alpha, customers, seating, layout), alpha, FORMS[form])
+
+
+require_refusal_of_invalid(law, {"negative alpha": {"alpha": -0.5}, "negative n": {"n": -3}})

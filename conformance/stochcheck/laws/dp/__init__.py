@@ -1,0 +1,1 @@
+"""The Dirichlet process: a random discrete distribution."""

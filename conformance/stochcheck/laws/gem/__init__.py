@@ -1,0 +1,1 @@
+"""GEM stick-breaking: the weights of a Dirichlet process."""

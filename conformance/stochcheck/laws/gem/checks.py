@@ -1,0 +1,130 @@
+"""The requirements on GEM weights."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from stochcheck.arrays import Floats
+from stochcheck.laws.common.dependence import disjoint_pairs, pair_view
+from stochcheck.laws.common.operations import require_refusal_of_invalid
+from stochcheck.laws.common.sampler import Sampler, require_of_sampler
+from stochcheck.laws.gem import oracle
+from stochcheck.laws.gem.law import CORE, EXTREME_ALPHA, law
+from stochcheck.laws.gem.sticks import Sticks, mean_direction, require_remainder, stick_weights
+from stochcheck.spec import RNG, Average, Claims, Experiment, Integer, Subject, View
+
+SOME = CORE.but(density=0.25)
+
+
+def weights(subject: Subject, alpha: float, K: int, n: int) -> Floats:
+    return stick_weights(subject.gem_rng(alpha, K, n, RNG), (n, K), subject)
+
+
+def cost(K: int) -> float:
+    return 0.5 * (K + 1)
+
+
+@law.numerical(SOME, "gem_rng", formula="w_k >= 0; w_1 + ... + w_K < 1")
+def truncated(subject: Subject, alpha: float, K: int) -> Claims:
+    """The weights are not negative, and they leave a remainder: they are not renormalised."""
+    yield require_remainder(weights(subject, alpha, K, 8), alpha, subject)
+
+
+def weight_law(subject: Subject, alpha: float, K: int, k: int) -> Experiment:
+    cells, mean = oracle.weight_partition(alpha, k, subject.precision), oracle.mean_weight(alpha, k)
+    average = Average(f"the mean of weight {k}", mean, lambda w: w[:, k - 1].mean())
+    directions = [replace(mean_direction(cells, "the mean weight", mean), average=average), *cells.shapes(2)]
+    view = View.of("weights", cells, directions, lambda w: w[:, k - 1])
+    return Experiment(lambda n: weights(subject, alpha, K, n), [view], cost(K), K)
+
+
+@law.statistical(SOME, "gem_rng", formula="E w_1 = 1 / (1 + alpha)", effort=0.4)
+def first_weight(subject: Subject, alpha: float, K: int) -> Experiment:
+    """The first weight has mean 1 / (1 + alpha), and the Beta(1, alpha) law."""
+    return weight_law(subject, alpha, K, 1)
+
+
+@law.statistical(SOME.but(K=Integer(2, 200)), "gem_rng", formula="E w_2 = alpha / (1 + alpha)^2", effort=0.4)
+def second_weight(subject: Subject, alpha: float, K: int) -> Experiment:
+    """The second weight has mean alpha / (1 + alpha)^2, and the law of a fraction of the first remainder."""
+    return weight_law(subject, alpha, K, 2)
+
+
+@law.statistical(SOME.but(K=Integer(3, 200)), "gem_rng", formula="E w_k = alpha^(k-1) / (1 + alpha)^k", effort=0.4)
+def later_weight(subject: Subject, alpha: float, K: int) -> Experiment:
+    """The mean weight falls geometrically. This is tested at the last weight, or at number 3 + 3 alpha if that comes
+    first, since beyond it the mean rests on rare sticks."""
+    return weight_law(subject, alpha, K, min(K, 3 + int(3 * alpha)))
+
+
+@law.statistical(CORE, "gem_rng", formula="v_k = w_k / (1 - w_1 - ... - w_(k-1)) ~ Beta(1, alpha)", effort=0.8)
+def fractions(subject: Subject, alpha: float, K: int) -> Experiment:
+    """Every stick fraction, the last included, is Beta(1, alpha)."""
+    sticks = Sticks(subject, alpha, K)
+    return Experiment(lambda n: sticks.fractions(weights(subject, alpha, K, n)), sticks.views(), cost(K), K)
+
+
+@law.statistical(SOME.but(K=Integer(2, 200)), "gem_rng", effort=0.25)
+def independent_fractions(subject: Subject, alpha: float, K: int) -> Experiment:
+    """The fractions are independent, along a stick and between sticks."""
+    sticks = Sticks(subject, alpha, K)
+    coarse = sticks.coarse
+    views = [
+        *pair_view("successive fractions", coarse, coarse, lambda cells: disjoint_pairs(cells.T, 1), stated=True),
+        *pair_view(
+            "successive fractions, from the second", coarse, coarse, lambda cells: disjoint_pairs(cells.T, 1, skip=1)
+        ),
+        *pair_view("fractions two apart", coarse, coarse, lambda cells: disjoint_pairs(cells.T, 2)),
+        *pair_view("a stick's first and last fractions", coarse, coarse, lambda cells: (cells[:, 0], cells[:, -1])),
+        *pair_view("like fractions of successive sticks", coarse, coarse, lambda cells: disjoint_pairs(cells, 1)),
+    ]
+    return Experiment(lambda n: sticks.coarse_cells(weights(subject, alpha, K, n)), views, cost(K), K)
+
+
+@law.statistical(SOME, "gem_rng", formula="-log(1 - w_1 - ... - w_K) ~ Gamma(shape K, rate alpha)", effort=0.4)
+def remainder(subject: Subject, alpha: float, K: int) -> Experiment:
+    """What is left of the stick after K weights has its exact law."""
+    cells = oracle.remainder_partition(alpha, K, subject.precision)
+    directions = cells.shapes(3, stated=True) + cells.tail_sets()
+    view = View.of("remainders", cells, directions, lambda w: 1 - w @ np.ones(K), learn=True)
+    return Experiment(lambda n: weights(subject, alpha, K, n), [view], cost(K), K)
+
+
+def sampler(subject: Subject, alpha: float, K: int, **_: object) -> Sampler:
+    rounding = oracle.sum_rounding(K, subject.precision)
+    return Sampler(
+        subject,
+        "gem_rng",
+        lambda n: (alpha, K, n, RNG),
+        lambda: oracle.weight_partition(alpha, 1, subject.precision),
+        cost=cost(K),
+        shape=(K,),
+        summary=lambda w: w[:, 0],
+        support=(-rounding, 1 + rounding),
+    )
+
+
+require_of_sampler(law, CORE, "gem_rng", sampler, cheap={"alpha": 5.0, "K": 4})
+
+
+def small_weight_views(subject: Subject, alpha: float) -> list[View]:
+    """The first three weights, each right as a share of itself."""
+
+    def view(k: int) -> View:
+        cells = oracle.weight_partition(alpha, k, subject.precision, relative=True)
+        directions = cells.shapes(2, stated=k == 2) + cells.tail_sets(stated=k == 2)
+        return View.of(f"weights number {k}", cells, directions, lambda w: w[:, k - 1], learn=True)
+
+    return [view(k) for k in (1, 2, 3)]
+
+
+@law.statistical(
+    SOME.but(alpha=EXTREME_ALPHA, K=Integer(3, 12)), "gem_rng", level="strict", may_refuse=True, effort=0.3
+)
+def extreme(subject: Subject, alpha: float, K: int) -> Experiment:
+    """At very small or very large alpha the sampler refuses, or its small weights follow their law and do not
+    cancel to zero."""
+    return Experiment(lambda n: weights(subject, alpha, K, n), small_weight_views(subject, alpha), cost(K), K)
+
+
+require_refusal_of_invalid(law, {"negative alpha": {"alpha": -1.0}, "alpha that is NaN": {"alpha": np.nan}})

@@ -1,0 +1,125 @@
+"""Views of rows of stick weights, for GEM and for the weights of a Dirichlet process."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+import numpy as np
+from scipy.special import gammaincc
+
+from stochcheck.arrays import Bools, Floats, Ints
+from stochcheck.laws.common.dependence import SIDE
+from stochcheck.laws.gem import oracle
+from stochcheck.spec import Direction, Effect, Partition, Subject, View, WrongAnswer, draws, holds
+from stochcheck.spec.claims import Held
+
+NEVER = 1e-25
+"""An event this rare adds nothing to the false-alarm bound, however many cases look for it."""
+
+
+def stick_weights(answer: object, shape: tuple[int, ...], subject: Subject) -> Floats:
+    """The answer as rows of weights, which are not negative and do not sum past 1 by more than rounding."""
+    rounding = oracle.sum_rounding(shape[-1], subject.precision)
+    weights = draws(answer, shape, low=-rounding, high=1 + rounding)
+    if (total := float((weights @ np.ones(shape[-1])).max())) > 1 + rounding:
+        raise WrongAnswer("the sum of a stick's weights", "at most 1", repr(total))
+    return weights
+
+
+def require_remainder(weights: Floats, alpha: float, subject: Subject) -> Held:
+    """Some row must sum to less than 1, unless it is at all possible that every remainder is lost in rounding."""
+    rows, sticks = weights.shape
+    rounding, totals = oracle.sum_rounding(sticks, subject.precision), weights.sum(axis=1)
+    may_vanish = gammaincc(sticks, -alpha * math.log(2 * rounding)) ** rows > NEVER
+    return holds(may_vanish or totals.min() < 1 - rounding, "the sums of the weights", "less than 1", totals)
+
+
+@dataclass(frozen=True)
+class Fractions:
+    """The fractions behind rows of weights, and which of them could be recovered."""
+
+    values: Floats
+    known: Bools
+
+    def of_sticks(self, sticks: slice) -> Floats:
+        return self.values[:, sticks][self.known[:, sticks]]
+
+
+@dataclass(frozen=True)
+class Sticks:
+    """A fraction is recovered while the remainder before it is large enough to divide by.
+
+    That depends only on earlier fractions, so the ones recovered are still independent and Beta(1, alpha).
+    """
+
+    subject: Subject
+    alpha: float
+    count: int
+
+    @cached_property
+    def floor(self) -> float:
+        rarely_reached = math.exp(-(self.count + 6 * math.sqrt(self.count) + 10) / self.alpha)
+        return float(max(self.subject.precision.eps ** (1 / 3), rarely_reached))
+
+    @cached_property
+    def reach(self) -> int:
+        """The sticks that are worth recovering. Their number above the floor is Poisson, and seldom larger."""
+        mean = -self.alpha * math.log(self.floor)
+        return min(self.count, math.ceil(mean + 2 * math.sqrt(mean)) + 1)
+
+    @cached_property
+    def partition(self) -> Partition:
+        precision = self.subject.precision
+        return oracle.fraction_partition(
+            self.alpha, precision, oracle.sum_rounding(self.reach, precision) / self.floor, 64
+        )
+
+    @cached_property
+    def coarse(self) -> Partition:
+        return self.partition.coarsened(SIDE)
+
+    def fractions(self, weights: Floats) -> Fractions:
+        weights = weights[:, : self.reach]
+        before = 1 - (np.cumsum(weights, axis=1) - weights)
+        return Fractions(weights / before, before > self.floor)
+
+    def coarse_cells(self, weights: Floats) -> Ints:
+        """The coarse cell of every fraction. One that is lost is drawn afresh from the right law, since leaving it
+        out of a pair would make the pair's inclusion depend on its first member."""
+        fractions = self.fractions(weights)
+        lost = ~fractions.known
+        fractions.values[lost] = oracle.fraction_quantiles(self.alpha, self.subject.chance.random(lost.sum()))
+        return self.coarse.locate(fractions.values)
+
+    def views(self) -> list[View]:
+        """Views of `Fractions`: all together, by ranges of position, and the last alone."""
+        cells = self.partition
+        concentration = cells.parameter("alpha", lambda factor: partial(oracle.fraction_tails, self.alpha * factor))
+        unstated = [Direction("alpha", concentration.score), *cells.shapes(2)]
+        everything = [concentration, *cells.shapes(4), *cells.tail_sets()]
+        ranges = {"first fractions": slice(0, 1)}
+        ranges |= {
+            f"fractions {start + 1} to {4 * start}": slice(start, 4 * start)
+            for start in (1, 4, 16, 64)
+            if start < self.reach
+        }
+        ranges |= {"last fractions": slice(-1, None)} if self.reach == self.count else {}
+        return [
+            View.of("all fractions", cells, everything, _of_sticks(slice(None)), learn=True),
+            *(View.of(name, cells, unstated, _of_sticks(sticks), learn=True) for name, sticks in ranges.items()),
+        ]
+
+
+def _of_sticks(sticks: slice) -> Callable[[Fractions], Floats]:
+    return lambda fractions: fractions.of_sticks(sticks)
+
+
+def mean_direction(cells: Partition, quantity: str, mean: float) -> Direction:
+    """The mean of a variable in [0, 1], with each value moved to the middle of its cell."""
+    bounds = np.concatenate([[0], cells.edges, cells.edges[-1:]])
+    return Direction(
+        "mean",
+        (bounds[:-1] + bounds[1:]) / 2 / mean,
+        effect=Effect(f"{quantity}, as a ratio to its right value", slope=1),
+    )
