@@ -1,46 +1,56 @@
 """One subject for the length of a run: started, greeted, called, and started again after a crash."""
 
+import contextlib
 import hashlib
+import os
+import reprlib
 import time
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 import numpy as np
-from pydantic import BaseModel, ValidationError
+from pydantic import AfterValidator, BaseModel, Field, ValidationError
 
 from stochcheck.errors import UsageError
 from stochcheck.subjects.faults import BrokeProtocol, Crashed, Declined, Hung, OutOfMemory, Raised
 from stochcheck.subjects.patience import Patience
-from stochcheck.subjects.process import Process
+from stochcheck.subjects.process import LOG_TAIL, Process
 from stochcheck.subjects.python_host import wire
 from stochcheck.subjects.target import Target
 
 Message = TypeVar("Message", bound=BaseModel)
+
+# Whatever a subject says must fit in a report, and JSON can spell half a character, which UTF-8 cannot.
+Brief = Annotated[str, AfterValidator(lambda text: text[:LOG_TAIL].encode(errors="replace").decode())]
 
 LOADING_SECONDS = 600.0
 ERRORS = {fault.kind: fault for fault in (Raised, Declined, OutOfMemory)}
 
 
 class Greeting(BaseModel):
-    operations: list[str]
+    operations: list[Brief]
     precision: Literal["float64", "float32"] = "float64"
-    versions: dict[str, str] = {}
-    source: str | None = None
+    versions: dict[Brief, Brief] = Field(default={}, max_length=200)
+    sources: list[str] = []
 
     def source_hash(self) -> str | None:
-        """SHA-256 of the source file, or of every Python file of a package, in order of path."""
-        if self.source is None or not (path := Path(self.source)).is_file():
-            return None
-        files = sorted(path.parent.rglob("*.py")) if path.name == "__init__.py" else [path]
-        return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
+        """SHA-256 of the source files' contents, joined in order of path."""
+        files = sorted({Path(source).resolve() for source in filter(os.path.isfile, self.sources)})
+        digest = hashlib.sha256()
+        for file in files:
+            with contextlib.suppress(OSError), file.open("rb") as content:
+                hashlib.file_digest(content, lambda: digest)
+        return digest.hexdigest() if files else None
 
 
 class _Error(BaseModel):
     kind: Literal["raised", "declined", "memory"]
-    message: str = ""
-    trace: str = ""
+    message: Brief = ""
+    trace: Brief = ""
+    missing: Brief = ""
+    """In a greeting: the library that could not be found."""
 
 
 @dataclass
@@ -137,12 +147,16 @@ class Connection:
 
     def _greet(self, process: Process) -> Greeting:
         hello = process.exchange(None, LOADING_SECONDS)
-        if hello.get("protocol") != wire.VERSION:
-            raise BrokeProtocol(f"speaks protocol {hello.get('protocol')!r}, and this is version {wire.VERSION}")
+        if type(version := hello.get("protocol")) is not int or version != wire.VERSION:
+            raise BrokeProtocol(f"speaks protocol {reprlib.repr(version)}, and this is version {wire.VERSION}")
         if "error" in hello:
             error = _validated(_Error, hello["error"], process)
+            if advice := self.target.advice(error.missing):
+                raise Crashed(advice)
             raise Crashed(f"raised {error.message}", process.log() + error.trace)
-        return _validated(Greeting, hello, process)
+        greeting = _validated(Greeting, hello, process)
+        greeting.sources = greeting.sources or self.target.files_named()
+        return greeting
 
 
 def _validated(model: type[Message], message: Any, process: Process) -> Message:
@@ -150,7 +164,7 @@ def _validated(model: type[Message], message: Any, process: Process) -> Message:
         return model.model_validate(message)
     except ValidationError as error:
         first = error.errors()[0]
-        place = ".".join(map(str, first["loc"]))
+        place = ascii(".".join(map(str, first["loc"]))[:100] or "error")
         raise BrokeProtocol(f"sent a malformed message ({place}: {first['msg']})", process.log()) from None
 
 

@@ -7,8 +7,10 @@ import os
 import select
 import signal
 import subprocess
+import sys
 import time
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,10 +18,13 @@ import numpy as np
 from stochcheck.subjects.faults import BrokeProtocol, Crashed, Hung
 from stochcheck.subjects.python_host import wire
 
-LONGEST_HEADER = 16 << 20
+WARDEN = Path(__file__).with_name("warden.py")
+LONGEST_HEADER = 32 << 20
+"""Enough for the largest call's million draws, written out as JSON numbers."""
 LARGEST_PAYLOAD = 256 << 20
 LOG_TAIL = 4000
 CHUNK = 1 << 20
+TIDYING_SECONDS = 0.25
 # One thread, so that workers do not fight over cores and sums round alike on every machine size.
 ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL", "NUMBA")}
 
@@ -35,23 +40,13 @@ class Process:
             "STOCHCHECK_REQUESTS": f"/dev/fd/{their_requests}",
             "STOCHCHECK_REPLIES": f"/dev/fd/{their_replies}",
         }
-        # The limit is on data and not on address space, which many runtimes reserve without using.
-        limited = ["sh", "-c", f'ulimit -d {memory_bytes // 1024}; ulimit -c 0; exec "$@"', "subject", *command]
-        self._child = subprocess.Popen(
-            limited,
-            stdin=subprocess.DEVNULL,
+        self._warden = subprocess.Popen(
+            [sys.executable, "-P", WARDEN, str(memory_bytes), *command],
+            stdin=subprocess.PIPE,
             stdout=their_output,
             stderr=their_output,
             pass_fds=(their_requests, their_replies),
             env={**os.environ, **ONE_THREAD, **channels, "PYTHONUNBUFFERED": "1"},
-            start_new_session=True,
-        )
-        # However we end, even by SIGKILL, the warden's input closes and it kills the subject's whole group.
-        self._warden = subprocess.Popen(
-            ["sh", "-c", f"read _; kill -KILL -{self._child.pid}"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
             start_new_session=True,
         )
         for descriptor in (their_requests, their_replies, their_output):
@@ -60,27 +55,27 @@ class Process:
             os.set_blocking(descriptor, False)
         with contextlib.suppress(AttributeError, OSError):  # A larger pipe is only quicker.
             fcntl.fcntl(self._replies, fcntl.F_SETPIPE_SZ, CHUNK)
-        self._output_open = True
+        self._output_open, self._idle = True, False
         self._unread = bytearray()
         self._log = b""
         self._seconds = self._deadline = 0.0
 
     def exchange(self, request: dict[str, Any] | None, seconds: float) -> dict[str, Any]:
         """Send a request, if any, and return the next message. After a fault the process must be closed."""
-        self._seconds, self._deadline = seconds, time.monotonic() + seconds
+        self._seconds, self._deadline, self._idle = seconds, time.monotonic() + seconds, False
         if request is not None:
+            self._expect_silence()
             self._log = b""
             self._write(memoryview(b"".join(wire.encode(request))))
         line = self._read_line()
         try:
-            header = json.loads(line)
-            size = header.get("bytes", 0)
-            if type(size) is not int or not 0 <= size <= LARGEST_PAYLOAD:
-                raise ValueError(f'"bytes" must be a whole number up to {LARGEST_PAYLOAD}')
-            return dict(wire.decode(header, self._read_payload(size), _unknown_marker))
-        except (ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError) as error:
-            cause = f"{error} is missing or unknown" if isinstance(error, KeyError) else error
-            raise BrokeProtocol(f"sent a malformed reply ({cause}): {line[:120]!r}", self.log()) from None
+            header = json.loads(line.decode())
+            message = dict(wire.decode(header, self._read_payload(self._payload_size(header)), _unknown_marker))
+        except (ValueError, TypeError, KeyError, OverflowError, RecursionError) as error:
+            cause = f"{error} is missing or unknown" if isinstance(error, KeyError) else str(error)
+            raise BrokeProtocol(f"sent a malformed reply ({cause[:200]}): {line[:120]!r}", self.log()) from None
+        self._idle = True
+        return message
 
     def log(self) -> str:
         """The end of what the subject has printed since the last request."""
@@ -88,10 +83,32 @@ class Process:
         return self._log.decode(errors="replace")
 
     def close(self) -> None:
-        self._warden.communicate()
-        self._child.wait()
-        for descriptor in (self._requests, self._replies, self._output):
-            os.close(descriptor)
+        """End the subject and all that it started. One that is idle gets a moment to tidy up first."""
+        try:
+            os.close(self._requests)
+            if self._idle:
+                self._deadline = time.monotonic() + TIDYING_SECONDS
+                with contextlib.suppress(Hung):
+                    self._wait(self._replies, select.POLLIN)
+        finally:
+            self._warden.communicate()
+            os.close(self._replies)
+            os.close(self._output)
+
+    def _expect_silence(self) -> None:
+        """A second reply to one request would be taken for the answer to the next."""
+        with contextlib.suppress(BlockingIOError):
+            if unasked := os.read(self._replies, 120):
+                raise BrokeProtocol(f"sent more than one reply to a request: {unasked!r}", self.log())
+
+    def _payload_size(self, header: Any) -> int:
+        if not isinstance(header, dict) or "$" in header:
+            raise ValueError("the line must be a JSON object")
+        if type(size := header.get("bytes", 0)) is not int or size < 0:
+            raise ValueError('"bytes" must be a whole number from 0')
+        if size > LARGEST_PAYLOAD:
+            raise BrokeProtocol(f"sent an oversized reply: arrays of over {LARGEST_PAYLOAD >> 20} MiB", self.log())
+        return size
 
     def _write(self, data: memoryview) -> None:
         while data:
@@ -106,7 +123,7 @@ class Process:
         searched = 0
         while (end := self._unread.find(b"\n", searched)) < 0:
             if (searched := len(self._unread)) > LONGEST_HEADER:
-                raise BrokeProtocol(f"sent an oversized reply: no line end in {searched} bytes", self.log())
+                raise BrokeProtocol(f"sent an oversized reply: a line of over {LONGEST_HEADER >> 20} MiB", self.log())
             chunk = bytearray(1 << 14)
             self._unread += chunk[: self._read_into(memoryview(chunk), started=searched > 0)]
         line = bytes(self._unread[:end])
@@ -141,14 +158,11 @@ class Process:
             poller.register(descriptor, event)
             if self._output_open:
                 poller.register(self._output, select.POLLIN)
-            ready = dict(poller.poll(1000 * min(left, 0.2)))
+            ready = dict(poller.poll(1000 * left))
             if self._output in ready:
                 self._drain_output()
             if descriptor in ready:
                 return
-            # A process that the subject started may hold the pipe open after the subject has gone.
-            if not ready and self._child.poll() is not None:
-                raise self._ended()
         raise Hung(f"gave no answer within {self._seconds:.3g} s", self.log())
 
     def _drain_output(self) -> None:
@@ -159,7 +173,7 @@ class Process:
 
     def _ended(self) -> Crashed:
         try:
-            status = self._child.wait(timeout=2)
+            status = self._warden.wait(timeout=2)
         except subprocess.TimeoutExpired:
             return Crashed("closed its end of the protocol", self.log())
         cause = f"exited with status {status}" if status >= 0 else f"was killed ({signal.strsignal(-status)})"

@@ -72,10 +72,11 @@ class Subject:
     def repeat(self, times: int, operation: str, *arguments: Any, parts: Sequence[str] = ("draws",)) -> list[Joined]:
         """Call `times` times with one generator. `parts` names what each call returns."""
         replies: list[list[Joined]] = []
-        while (left := times - sum(len(reply[0].lengths) for reply in replies)) > 0:
-            replies.append(
-                _joined(self._request(Call(operation, arguments), repeat=left, parts=len(parts)), parts, left)
-            )
+        left = times
+        while left > 0:
+            reply = self._request(Call(operation, arguments), repeat=left, parts=len(parts))
+            replies.append(_joined(reply, parts, left))
+            left -= len(replies[-1][0].lengths)
         return [
             Joined(np.concatenate([one.values for one in part]), np.concatenate([one.lengths for one in part]))
             for part in zip(*replies, strict=True)
@@ -133,12 +134,10 @@ def _joined(reply: dict[str, Any], names: Sequence[str], most: int) -> list[Join
             for part in reply["parts"]
         ]
         (calls,) = {part.lengths.shape for part in joined}
-        if not (len(calls) == 1 and 1 <= calls[0] <= most):
+        if not (len(joined) == len(names) and len(calls) == 1 and 1 <= calls[0] <= most):
             raise ValueError
         if any(part.lengths.min() < 0 or part.values.shape != (part.lengths.sum(),) for part in joined):
             raise ValueError
     except (KeyError, TypeError, ValueError, IndexError, OverflowError):
         raise BrokeProtocol('sent "parts" whose values and lengths do not fit the calls asked for') from None
-    if len(joined) != len(names):
-        answers.parts([part.values for part in joined], *names)
     return joined

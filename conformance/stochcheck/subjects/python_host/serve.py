@@ -7,15 +7,14 @@ import json
 import os
 import sys
 import time
-import traceback
 from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
-from . import arguments, loading, wire
+from . import arguments, introduction, loading, results, wire
 
 REPLY_EVERY = 0.05
 """Seconds after which a batch of repeats is answered, so that the time limit bounds one call and not many."""
@@ -42,7 +41,7 @@ class Host:
             reply = {"result": function(*given)}
         reply["seconds"] = time.perf_counter() - started
         if "result" in reply:
-            reply["result"] = _data(reply["result"])
+            reply["result"] = results.plain(reply["result"])
         if request.get("watch"):
             sent = wire.decode(request["arguments"], payload, build)
             reply["changed"] = [i for i, pair in enumerate(zip(sent, given)) if _differ(*pair)]
@@ -60,32 +59,14 @@ def _repeat(function: Callable[..., Any], given: list[Any], times: int, parts: i
     calls: list[list[Any]] = []
     while len(calls) < times and (not calls or time.perf_counter() < deadline):
         result = function(*given)
-        try:
-            # Copied, since a subject may hand out one buffer again and again.
-            calls.append([np.array(part, dtype=np.float64).ravel() for part in (result if parts > 1 else [result])])
-        except (TypeError, ValueError):
-            return {"result": result}
-        if len(calls[-1]) != parts:
-            return {"result": result}
+        members = result if parts > 1 and isinstance(result, (tuple, list)) else [result]
+        arrays = [results.numbers(member) for member in members]
+        if len(arrays) != parts or any(array is None for array in arrays):
+            return {"result": result}  # For the suite to say what is wrong with it.
+        # Copied, since a subject may hand out one buffer again and again.
+        calls.append([array.flatten() for array in arrays])
     joined = [{"values": np.concatenate(part), "lengths": np.array([len(one) for one in part])} for part in zip(*calls)]
     return {"parts": joined}
-
-
-def _data(value: Any) -> Any:
-    """A result as plain data. What is not numbers travels as its description."""
-    if value is None or isinstance(value, (str, bool)):
-        return value
-    if isinstance(value, dict):
-        return {key: _data(item) for key, item in value.items()}
-    if isinstance(value, (list, tuple)) and not (len(value) > 8 and np.isscalar(value[0])):
-        return [_data(item) for item in value]
-    try:
-        array = np.asarray(value)
-        if array.dtype.kind in "biufO":
-            return array.astype(np.float64) if array.dtype.kind == "O" else array
-    except (TypeError, ValueError, OverflowError):
-        pass
-    return [_data(item) for item in value] if isinstance(value, (list, tuple)) else repr(value)[:200]
 
 
 def _differ(sent: Any, now: Any) -> bool:
@@ -100,40 +81,43 @@ def _differ(sent: Any, now: Any) -> bool:
     return not callable(sent) and sent is not now and repr(sent) != repr(now)
 
 
-def _error(error: Exception) -> dict[str, Any]:
-    kind = "declined" if isinstance(error, NotImplementedError) else "raised"
-    frames = traceback.extract_tb(error.__traceback__)
-    theirs = [f for f in frames if Path(f.filename).parent != Path(__file__).parent and f.filename[0] != "<"]
-    return {
-        "error": {
-            "kind": "memory" if isinstance(error, MemoryError) else kind,
-            "message": "".join(traceback.format_exception_only(type(error), error)).strip()[:2000],
-            "trace": "".join(traceback.format_list(theirs[-6:])),
-        }
-    }
+def main() -> NoReturn:
+    """Leaves by `os._exit`, since an orderly exit would wait for the subject's threads."""
+    try:
+        _serve(target=sys.argv.pop())
+    except BaseException as error:
+        # SystemExit and KeyboardInterrupt end the subject, as they would its user's program: neither is a refusal.
+        details = results.failure(error)["error"]
+        print(details["trace"] + details["message"], file=sys.__stderr__)
+        status = (error.code or 0) if isinstance(error, SystemExit) else 1
+        os._exit(status & 255 if isinstance(status, int) else 1)
+    os._exit(0)
 
 
-def main() -> None:
+def _serve(target: str) -> None:
     requests = Path(os.environ["STOCHCHECK_REQUESTS"]).open("rb")  # noqa: SIM115 (open until exit)
     replies = Path(os.environ["STOCHCHECK_REPLIES"]).open("wb")  # noqa: SIM115
+    original = os.getpid()
 
-    def send(buffers: list[Any]) -> None:
-        replies.writelines(buffers)
+    def send(message: dict[str, Any]) -> None:
+        if os.getpid() != original:  # The subject forked, and its copy has come back here.
+            os._exit(0)
+        replies.writelines(wire.encode(message))
         replies.flush()
 
-    target = sys.argv.pop()
     try:
         subject = loading.load_subject(target)
+        greeting = introduction.introduce(subject)
     except Exception as error:
-        send(wire.encode({"protocol": wire.VERSION, **_error(error)}))
+        send({"protocol": wire.VERSION, **results.failure(error)})
         return
-    send(wire.encode({"protocol": wire.VERSION, **loading.introduction(subject)}))
+    send({"protocol": wire.VERSION, **greeting})
     host = Host(subject)
     for line in requests:
         request = json.loads(line)
         payload = requests.read(request["bytes"])
         try:
-            reply = wire.encode(host.answer(request, payload))
+            reply = host.answer(request, payload)
         except Exception as error:
-            reply = wire.encode(_error(error))
+            reply = results.failure(error)
         send(reply)

@@ -43,18 +43,33 @@ def encode(message: dict[str, Any]) -> list[Any]:
     return [json.dumps(header).encode() + b"\n", *arrays]
 
 
-def decode(value: Any, payload: Any, special: Callable[[dict[str, Any]], Any]) -> Any:
-    """Rebuild a parsed header's value. `special` builds the objects other than arrays that are marked "$"."""
-    if isinstance(value, list):
-        return [decode(item, payload, special) for item in value]
-    if not isinstance(value, dict):
-        return value
-    if "$" not in value:
-        return {key: decode(item, payload, special) for key, item in value.items()}
-    if value["$"] != "array":
-        return special(value)
-    shape, offset = value["shape"], value["offset"]
-    if not all(type(number) is int and number >= 0 for number in [*shape, offset]):
-        raise ValueError("an array's shape and offset must be whole numbers from 0")
-    array = np.frombuffer(payload, DTYPES[value["dtype"]], math.prod(shape), offset).reshape(shape)
-    return array.copy() if shape else array.item()
+def decode(message: Any, payload: Any, special: Callable[[dict[str, Any]], Any]) -> Any:
+    """Rebuild a parsed line's value. `special` builds the objects other than arrays that are marked "$"."""
+    unclaimed = len(payload)
+
+    def rebuild(value: Any) -> Any:
+        nonlocal unclaimed
+        if isinstance(value, list):
+            return [rebuild(item) for item in value]
+        if not isinstance(value, dict):
+            return value
+        if "$" not in value:
+            return {key: rebuild(item) for key, item in value.items()}
+        if value["$"] != "array":
+            return special(value)
+        shape, offset, dtype = value["shape"], value["offset"], np.dtype(DTYPES[value["dtype"]])
+        if not (isinstance(shape, list) and len(shape) <= 32 and all(map(_is_count, [*shape, offset]))):
+            raise ValueError("an array's shape must be a list of whole numbers from 0, and its offset one such")
+        size = math.prod(shape) * dtype.itemsize
+        # Counted over all arrays, so that a short reply cannot stand for a vast one.
+        unclaimed -= size
+        if unclaimed < 0 or offset + size > len(payload):
+            raise ValueError(f'its arrays do not fit in the {len(payload)} bytes of "bytes"')
+        array = np.frombuffer(payload, dtype, math.prod(shape), offset).reshape(shape)
+        return np.require(array, requirements=["ALIGNED", "WRITEABLE"]) if shape else array.item()
+
+    return rebuild(message)
+
+
+def _is_count(number: Any) -> bool:
+    return type(number) is int and 0 <= number < 2**62

@@ -1,0 +1,10 @@
+# The R package tweedie. Its arguments are named, since the second by position is not the mean.
+library(tweedie)
+
+tweedie_rng <- function(mu, phi, p, n) rtweedie(n, mu = mu, phi = phi, power = p)
+
+tweedie_logpdf <- function(y, mu, phi, p) log(dtweedie(y, mu = mu, phi = phi, power = p))
+
+tweedie_cdf <- function(y, mu, phi, p) ptweedie(y, mu = mu, phi = phi, power = p)
+
+tweedie_ppf <- function(q, mu, phi, p) qtweedie(q, mu = mu, phi = phi, power = p)

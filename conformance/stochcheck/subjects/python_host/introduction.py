@@ -1,0 +1,105 @@
+"""The greeting's account of the subject: what it offers, what it is made of and what it stands on."""
+
+from __future__ import annotations
+
+import json
+import platform
+import sys
+import sysconfig
+from collections.abc import Iterator
+from importlib import metadata
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+BASE_LIBRARIES = ("numpy", "scipy")
+"""Recorded whenever they are loaded, since most others compute with them."""
+
+
+def introduce(subject: ModuleType) -> dict[str, Any]:
+    own = _own_modules(subject)
+    names = [name for name in dir(subject) if not name.startswith("_")]
+    # A package's files count even before they are imported.
+    packaged = [file for module in own for folder in vars(module).get("__path__", ()) for file in _python_files(folder)]
+    return {
+        "operations": [name for name in names if _is_callable(subject, name)],
+        "precision": _precision(vars(subject).get("PRECISION")),
+        "versions": {"python": platform.python_version(), **_versions(own)},
+        "sources": sorted({*packaged, *(str(file) for module in own if (file := _file(module)))}),
+    }
+
+
+def _is_callable(subject: ModuleType, name: str) -> bool:
+    try:
+        return callable(getattr(subject, name))
+    except (AttributeError, ImportError):  # A lazy package may list what it cannot load.
+        return False
+
+
+def _precision(declared: object) -> str:
+    """From "float32", `np.float32` or `torch.float32`. A number is some constant of the subject's own."""
+    if declared is None or isinstance(declared, (int, float)):
+        return "float64"
+    return str(getattr(declared, "__name__", declared)).rpartition(".")[2]
+
+
+def _own_modules(subject: ModuleType) -> list[ModuleType]:
+    """The subject, the rest of its package, and whatever it has imported from beside it or from this folder."""
+    package = subject.__name__.partition(".")[0] if subject.__package__ else None
+    folders = {Path.cwd(), *([file.parent] if (file := _file(subject)) and not _installed(file) else [])}
+    modules = [(name, module) for name, module in list(sys.modules.items()) if type(module) is ModuleType]
+    near = {name for name, module in modules if "." not in name and _folder(module) in folders} - {"__main__"}
+    return [subject, *(module for name, module in modules if name.partition(".")[0] in {package, *near})]
+
+
+def _versions(own: list[ModuleType]) -> dict[str, str]:
+    """The release of each library that the subject's own code names."""
+    origins = {*BASE_LIBRARIES, *(module.__name__ for module in own if module.__package__)}
+    for value in [value for module in own for value in vars(module).values()]:
+        origin = value.__name__ if type(value) is ModuleType else getattr(value, "__module__", None)
+        origins.add(origin if isinstance(origin, str) else "")
+    packages = sorted({origin.partition(".")[0] for origin in origins} & set(sys.modules))
+    return dict(release for name in packages for release in _release(name, sys.modules[name]))
+
+
+def _release(name: str, module: ModuleType) -> Iterator[tuple[str, str]]:
+    """The name and version of the distribution that these very files belong to, or else what the module declares."""
+    folder = _folder(module)
+    if folder is None or (not _installed(folder) and Path(sysconfig.get_path("stdlib")) in (folder, folder.parent)):
+        return
+    # The distribution is usually named like the module, and the records of all are slow to read.
+    for named in ({"name": name}, {}):
+        for distribution in metadata.distributions(**named):
+            if _provides(distribution, name, folder):
+                yield distribution.metadata["Name"], distribution.version
+                return
+    if isinstance(declared := vars(module).get("__version__"), str):
+        yield name, declared
+
+
+def _provides(distribution: metadata.Distribution, name: str, folder: Path) -> bool:
+    if Path(str(distribution.locate_file(""))).resolve() == folder.resolve():
+        listed = "\n" + (distribution.read_text("RECORD") or distribution.read_text("top_level.txt") or "")
+        return any(f"\n{name}{ending}" in listed for ending in ("/", ".", "\n"))
+    origin = {} if _installed(folder) else json.loads(distribution.read_text("direct_url.json") or "{}")
+    editable = origin.get("dir_info", {}).get("editable", False)
+    return bool(editable) and origin["url"].rstrip("/") in (folder.as_uri(), folder.parent.as_uri())
+
+
+def _file(module: ModuleType) -> Path | None:
+    file = vars(module).get("__file__")
+    return Path(file).absolute() if isinstance(file, str) else None
+
+
+def _folder(module: ModuleType) -> Path | None:
+    """The folder from which a top-level module or package was imported."""
+    file = _file(module)
+    return file and (file.parent.parent if "__path__" in vars(module) else file.parent)
+
+
+def _installed(path: Path) -> bool:
+    return bool({"site-packages", "dist-packages"} & set(path.parts))
+
+
+def _python_files(folder: str) -> list[str]:
+    return [str(file.absolute()) for file in Path(folder).glob("*.py")]
