@@ -1,6 +1,6 @@
-"""The terminal: progress while a run goes, then failures first and a line for each law."""
+"""The terminal: progress while a run goes, then failures first, a line for each law, and the verdict last."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -8,9 +8,10 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 from rich.text import Text
 
-from stochcheck.report import wording
+from stochcheck.report import summary, wording
+from stochcheck.report.files import PAGE
 from stochcheck.report.record import CheckResult, Report
-from stochcheck.report.wording import printable
+from stochcheck.report.text import one_line, printable, shortened
 
 STYLES = {
     "pass": "green",
@@ -20,7 +21,6 @@ STYLES = {
     "waived": "yellow",
     "unsupported": "dim",
 }
-WORST_FIRST = ("fail", "error", "waived", "pass", "unsupported")
 
 OnProgress = Callable[[CheckResult, int, int], None]
 """(the latest result, the number done, the number selected)"""
@@ -35,49 +35,74 @@ def progress(console: Console) -> Iterator[OnProgress]:
     columns = (BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False))
     with Progress(*columns, console=console, transient=True, redirect_stdout=False, refresh_per_second=4) as bar:
         task = bar.add_task("loading the subject", total=None)
-        yield lambda result, done, total: bar.update(task, completed=done, total=total, description=result.id)
+        yield lambda result, done, total: bar.update(task, completed=done, total=total, description=one_line(result.id))
 
 
-def show(report: Report, record: Path, console: Console) -> None:
+def show(report: Report, record: Path, console: Console, folder: Path | None = None) -> None:
+    """`folder` is where the other formats are, if not beside the record."""
     plan, subject = report.plan, report.subject
-    versions = ", ".join(f"{name} {version}" for name, version in subject.versions.items())
-    say(console, (f"{subject.name} ({versions})" if versions else subject.name, "bold"))
+    versions = f" ({wording.versions(report)})" if subject.versions else ""
+    say(console, "subject ", (one_line(subject.name), "bold"), versions)
     say(console, f"level {plan.level}, profile {plan.profile}, seed {report.seed}, false-alarm bound {plan.alpha:g}")
     for note in subject.notes:
-        say(console, (f"note: {note}", "yellow"))
-    for check in report.checks:
-        if check.status in ("fail", "error"):
-            show_failure(check, wording.replay_command(record, check), console)
-    if report.stopped is None:
-        for check_id, reason in report.unfinished.items():
-            say(console, (f"\nUNFINISHED {check_id}: {reason}", "yellow"))
+        say(console, (f"note: {one_line(note)}", "yellow"))
+    for check in summary.having(report, "fail", "error"):
+        show_failure(check, wording.replay_command(record, check), console)
+    if remarks := list(_remarks(report)):
+        console.print()
+        for label, style, text in remarks:
+            say(console, (label, f"bold {style}"), f" {shortened(text)}")
     console.print()
-    for law, checks in wording.by_law(report.checks).items():
-        status = min((check.status for check in checks), key=WORST_FIRST.index)
-        say(console, f"{law:<9} ", (f"{status:<12}", STYLES[status]), _summary(checks))
-    console.print()
-    say(console, (report.verdict.upper(), f"bold {STYLES[report.verdict]}"), f" {wording.conclusion(report)}")
-    say(console, f"{report.seconds:.1f} s; the report is in {record.parent}")
+    _show_laws(report, console)
+    say(console, (f"\n{report.verdict.upper()}", f"bold {STYLES[report.verdict]}"), f" {wording.conclusion(report)}")
+    page = (folder or record.parent) / PAGE
+    say(console, f"{report.seconds:.1f} s; the report is {page if page.is_file() else record}")
 
 
 def show_failure(check: CheckResult, replay: str | None, console: Console) -> None:
-    say(console, (f"\n{check.status.upper()} {check.id}", "bold red"))
-    rows = [("required", check.statement)]
-    for finding in check.findings:
-        rows += wording.finding_rows(finding)
-    for label, text in [*rows, *([("replay", replay)] if replay else [])]:
-        # Every line of a subject's text is marked, so that none can pass for ours or for a CI command.
-        say(console, f"  {label:<9}" + text.replace("\n", "\n         | "))
+    say(console, (f"\n{check.status.upper()} {check.id}", f"bold {STYLES[check.status]}"))
+    for line in wording.bug_report(check, replay).split("\n"):
+        say(console, line)
 
 
-def _summary(checks: Sequence[CheckResult]) -> str:
-    digits = [check.digits for check in checks if check.digits is not None]
-    draws = sum(check.draws for check in checks)
-    facts = [wording.tally(checks), f"{min(digits):.1f} digits" if digits else "", f"{draws:,} draws" if draws else ""]
-    return "; ".join(fact for fact in facts if fact)
+def _remarks(report: Report) -> Iterator[tuple[str, str, str]]:
+    """(label, style, text) for whatever else stands between the run and a clean pass."""
+    for check in summary.having(report, "waived"):
+        yield "WAIVED", "yellow", f"{check.id}: {'; '.join(map(wording.terms, check.waivers))}"
+    for check in report.checks:
+        for suspect in check.open_suspects:
+            yield "OPEN SUSPECT", "yellow", f"{check.id}: {wording.strength(suspect)}"
+    for name, reason in report.unfinished.items() if report.stopped is None else ():
+        yield "UNFINISHED", "yellow", f"{name}: {reason}"
+    if report.stopped is not None and "\n" in report.stopped:
+        yield "STOPPED", "yellow", report.stopped
+    for problem in summary.problems(report):
+        yield problem.kind.upper(), "red", f"{problem.name}: {problem.message}"
+
+
+def _show_laws(report: Report, console: Console) -> None:
+    for one in summary.standings(report):
+        if one.status != "not run":
+            facts = [
+                one.tally,
+                "" if one.digits is None else f"{one.digits:.1f} digits",
+                f"{one.draws:,} draws" + (f" ({one.ruled_out})" if one.ruled_out else "") if one.draws else "",
+            ]
+            say(console, f"{one.law:<9} ", (f"{one.status:<12}", STYLES[one.status]), "; ".join(filter(None, facts)))
+    for gap in summary.gaps(report):
+        say(console, (gap, "dim"))
 
 
 def say(console: Console, *pieces: str | tuple[str, str]) -> None:
-    """Print one line of plain pieces and (text, style) pairs. No text is read as markup or as control codes."""
-    safe = [printable(p) if isinstance(p, str) else (printable(p[0]), p[1]) for p in pieces]
-    console.print(Text.assemble(*safe), soft_wrap=True)
+    """Print one line of plain pieces and (text, style) pairs. No text is read as markup or as control codes.
+
+    The first piece may start with blank lines. Any other line break is marked, so that no line can pass for ours.
+    """
+    line = Text()
+    for piece in pieces:
+        text, style = (piece, "") if isinstance(piece, str) else piece
+        rest = text if line else text.lstrip("\n")
+        shown = text[: len(text) - len(rest)] + printable(rest).replace("\n", "\n  | ")
+        # A log file or a Windows pipe may not have every character.
+        line.append(shown.encode(console.encoding, "backslashreplace").decode(console.encoding), style)
+    console.print(line, soft_wrap=True)

@@ -1,30 +1,27 @@
 """The phrases that every format shares."""
 
+import math
 import shlex
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from stochcheck.report.record import CheckResult, Evidence, Finding, Report, Status
+from stochcheck.plan import Waiver
+from stochcheck.report.record import CheckResult, Estimate, Evidence, Finding, Report, Status
+from stochcheck.report.text import counted as counted
+from stochcheck.report.text import listed, number, one_line, shortened, upper_bound
+from stochcheck.report.text import printable as printable
 from stochcheck.report.verdict import ExitStatus, exit_status
 
 STATUS_WORDS: dict[Status, str] = {
-    "pass": "passed",
     "fail": "failed",
     "error": "errored",
     "waived": "waived",
+    "pass": "passed",
     "unsupported": "unsupported",
 }
-
-
-def printable(text: str) -> str:
-    """Text with control and direction characters spelled out, so that it cannot act on whatever shows it."""
-    return "".join(c if c.isprintable() or c == "\n" else c.encode("unicode_escape").decode() for c in text)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+"""The worst comes first."""
 
 
 def parameters(case: dict[str, Any]) -> str:
@@ -43,6 +40,11 @@ def strength(evidence: Evidence) -> str:
     )
 
 
+def terms(waiver: Waiver) -> str:
+    until = f"until {waiver.expires}" if waiver.expires else "with no expiry date"
+    return f"{waiver.reason} (for {waiver.scope}, {until})"
+
+
 def replay_command(record: Path, check: CheckResult) -> str:
     return shlex.join(["stochcheck", "replay", str(record), "--only", check.id])
 
@@ -52,6 +54,7 @@ def finding_rows(finding: Finding) -> list[tuple[str, str]]:
     effect = finding.evidence.effect if finding.evidence else None
     wrong = finding.kind == "wrong"
     rows = [
+        ("waived", terms(finding.waiver) if finding.waiver else ""),
         ("case", parameters(finding.case)),
         ("call", finding.call),
         ("quantity", finding.quantity if wrong else ""),
@@ -63,7 +66,41 @@ def finding_rows(finding: Finding) -> list[tuple[str, str]]:
         *(("hint", hint) for hint in finding.hints),
         ("log", finding.log.strip("\n")),
     ]
-    return [(label, text) for label, text in rows if text]
+    return [(label, shortened(text)) for label, text in rows if text]
+
+
+def bug_report(check: CheckResult, replay: str | None) -> str:
+    """A check's findings as plain text. Lines start with a label or a bar, so a subject cannot forge one."""
+    blocks = [finding_rows(finding) for finding in check.findings] or [[]]
+    blocks[0].insert(0, ("required", check.statement))
+    blocks[-1] += [("replay", replay)] if replay else []
+    return "\n\n".join(
+        "\n".join(f"  {label:<9}" + printable(text).replace("\n", "\n         | ") for label, text in rows)
+        for rows in blocks
+    )
+
+
+def headline(finding: Finding) -> str:
+    if finding.kind != "wrong":
+        return one_line(finding.observed)
+    return one_line(f"{finding.quantity}: expected {finding.expected}, observed {finding.observed}")
+
+
+def deviation(estimate: Estimate, size: float) -> str:
+    """A bound on a quantity's distance from its expected value. For a ratio, it is a percentage."""
+    return f"{upper_bound(100 * size)}%" if estimate.expected == 1 else upper_bound(size)
+
+
+def measured(estimate: Estimate) -> str:
+    """The estimate and its margin, with the digits that the margin warrants."""
+    margin = (estimate.interval[1] - estimate.interval[0]) / 2
+    ratio = abs(estimate.estimate) / margin if margin > 0 else 0.0
+    digits = 2 + max(math.ceil(math.log10(ratio)), 0) if 0 < ratio < 1e14 else 3
+    return f"{number(estimate.estimate, digits)} ± {upper_bound(margin)}"
+
+
+def false_alarms(report: Report) -> str:
+    return f"at most 1 in {number(1 / report.plan.alpha, zeros=15)}"
 
 
 def tally(checks: Iterable[CheckResult]) -> str:
@@ -75,19 +112,39 @@ def by_law(checks: Sequence[CheckResult]) -> dict[str, list[CheckResult]]:
     return {law: [c for c in checks if c.law == law] for law in dict.fromkeys(check.law for check in checks)}
 
 
+def versions(report: Report) -> str:
+    return one_line(", ".join(f"{name} {version}" for name, version in report.subject.versions.items()), 600)
+
+
 def conclusion(report: Report) -> str:
     """The verdict in a sentence, with whatever qualifies it."""
-    name, plan = report.subject.name, report.plan
-    level = f"the {plan.level} level" + (" in single precision" if report.subject.precision == "float32" else "")
-    undecided = ", ".join(check.id for check in report.checks if check.open_suspects)
-    sentence = {
-        ExitStatus.CONFORMS: f"{name} conforms at {level}, on the checks that were run and that it supports.",
-        ExitStatus.DOES_NOT_CONFORM: f"{name} does not conform at {level}.",
-        ExitStatus.NOTHING_JUDGED: f"Nothing could be judged: {name} supports none of the selected checks.",
-        ExitStatus.INCOMPLETE: f"There is no verdict on {name}" + (f": {report.stopped}." if report.stopped else "."),
-    }[exit_status(report)]
-    if report.unfinished:
-        sentence += f" {counted(len(report.unfinished), 'check')} did not finish."
-    if undecided:
-        sentence += f" A suspected fault was neither confirmed nor cleared in {undecided}."
-    return sentence
+    plan, waived = report.plan, sum(check.status == "waived" for check in report.checks)
+    undecided = [check.id for check in report.checks if check.open_suspects]
+    qualifiers = [
+        f"This is shard {plan.shard}: only the merged report gives the run's verdict." if plan.shard else "",
+        f"Known failures are waived in {counted(waived, 'check')}." if waived else "",
+        f"{counted(len(report.waiver_problems), 'waiver')} must be mended." if report.waiver_problems else "",
+        f"Required but not covered: {listed(list(report.uncovered))}." if report.uncovered else "",
+        f"{counted(len(report.unfinished), 'check')} did not finish." if report.unfinished else "",
+        f"A suspected fault was neither confirmed nor cleared in {listed(undecided)}." if undecided else "",
+    ]
+    return " ".join(filter(None, [_verdict_sentence(report), *qualifiers]))
+
+
+def _verdict_sentence(report: Report) -> str:
+    name, statuses = one_line(report.subject.name), {check.status for check in report.checks}
+    level = f"the {report.plan.level} level" + (" in single precision" if report.subject.precision == "float32" else "")
+    match exit_status(report):
+        case ExitStatus.CONFORMS if "waived" in statuses:
+            return f"{name} has no new failure at {level}, on the checks that were run and that it supports."
+        case ExitStatus.CONFORMS:
+            return f"{name} conforms at {level}, on the checks that were run and that it supports."
+        case ExitStatus.DOES_NOT_CONFORM if statuses & {"fail", "error"}:
+            return f"{name} does not conform at {level}."
+        case ExitStatus.DOES_NOT_CONFORM:
+            return f"No check of {name} failed, but the run does not meet its settings."
+        case ExitStatus.NOTHING_JUDGED:
+            return f"Nothing could be judged: {name} supports none of the selected checks."
+    # A subject that does not load leaves its log here, after the first line.
+    why = one_line(report.stopped.partition("\n")[0]).rstrip(".") if report.stopped else ""
+    return f"There is no verdict on {name}" + (f": {why}." if why else ".")

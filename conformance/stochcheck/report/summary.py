@@ -1,0 +1,141 @@
+"""What a record adds up to: each law's standing, what was not covered, and where the time went."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from stochcheck.report import wording
+from stochcheck.report.record import CheckResult, Report, Throughput
+from stochcheck.report.text import counted, listed
+
+UNJUDGED_CASES = {
+    "declined": "the subject declined {}",
+    "refused": "the subject refused {}, as the spec allows there",
+    "abstained": "the suite had no sure answer for {}",
+}
+
+
+@dataclass(frozen=True)
+class Standing:
+    """How one law fared."""
+
+    law: str
+    title: str
+    checks: Sequence[CheckResult]
+    unfinished: int
+
+    @property
+    def status(self) -> str:
+        statuses = {check.status for check in self.checks}
+        if self.unfinished and not statuses & {"fail", "error"}:
+            return "incomplete"
+        return next((status for status in wording.STATUS_WORDS if status in statuses), "not run")
+
+    @property
+    def tally(self) -> str:
+        unfinished = f"{self.unfinished} unfinished" if self.unfinished else ""
+        return ", ".join(filter(None, [wording.tally(self.checks), unfinished]))
+
+    @property
+    def digits(self) -> float | None:
+        return min((check.digits for check in self.checks if check.digits is not None), default=None)
+
+    @property
+    def draws(self) -> int:
+        return sum(check.draws for check in self.checks)
+
+    @property
+    def ruled_out(self) -> str:
+        """For a law that passed, how far off its first few parameters can be in the draws."""
+        bounds: dict[str, str] = {}
+        for check in self.checks if self.status == "pass" else ():
+            for estimate in check.estimates:
+                if estimate.expected == 1:
+                    bounds.setdefault(estimate.direction, wording.deviation(estimate, estimate.rules_out))
+        return ", ".join(f"{name} within {bound}" for name, bound in list(bounds.items())[:2])
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Something other than a check's failure that fails the run."""
+
+    kind: str
+    name: str
+    message: str
+
+
+def standings(report: Report) -> list[Standing]:
+    """Every law of the catalogue, whether or not it was run."""
+    checks = wording.by_law(report.checks)
+    unfinished = Counter(name.partition(".")[0] for name in report.unfinished)
+    return [
+        Standing(law, report.laws.get(law, law), checks.get(law, []), unfinished[law])
+        for law in dict.fromkeys([*report.laws, *checks, *unfinished])
+    ]
+
+
+def having(report: Report, *statuses: str) -> list[CheckResult]:
+    return [check for check in report.checks if check.status in statuses]
+
+
+def problems(report: Report) -> list[Problem]:
+    return [
+        *(Problem(f"{one.kind} waiver", one.waiver.check, one.message) for one in report.waiver_problems),
+        *(Problem("not covered", name, reason) for name, reason in report.uncovered.items()),
+    ]
+
+
+def gaps(report: Report) -> list[str]:
+    """What the verdict does not speak for, a sentence each."""
+    return list(_gaps(report)) if report.checks else ["Nothing was checked."]
+
+
+def _gaps(report: Report) -> Iterator[str]:
+    plan, laws = report.plan, standings(report)
+    if absent := [one.title for one in laws if one.status == "not run"]:
+        yield f"{'Not in this shard' if plan.shard else 'Not selected'}: {listed(absent, 8)}."
+    if picked := [name for name in plan.only if "." in name and name.partition(".")[0] not in plan.only]:
+        yield f"Selected without the rest of their laws: {listed(picked)}."
+    if lacking := [one.title for one in laws if one.status == "unsupported"]:
+        yield f"Not supported at all: {listed(lacking, 8)}."
+    partly = [c for one in laws if one.status != "unsupported" for c in one.checks if c.status == "unsupported"]
+    if partly:
+        missing = dict.fromkeys(name for c in partly for name in c.operations if name not in report.subject.operations)
+        cause = f"; the subject has no {listed(list(missing))}" if missing else ""
+        yield f"Unsupported{' besides' if lacking else ''}: {counted(len(partly), 'check')}{cause}."
+    outcomes: Counter[str] = Counter(outcome for check in report.checks for outcome in check.cases.outcomes)
+    if cases := [
+        words.format(counted(outcomes[one], "case")) for one, words in UNJUDGED_CASES.items() if outcomes[one]
+    ]:
+        yield f"Tried but not judged: {'; '.join(cases)}."
+    if plan.ranges:
+        yield f"The settings replace the standard ranges of {listed(list(plan.ranges))}."
+    if plan.level == "core":
+        yield "The strict level was not run: extreme and invalid inputs, far tails, and the last digits."
+
+
+def throughput(report: Report) -> dict[str, Throughput]:
+    """Each operation's work, summed over the checks."""
+    used: dict[str, list[Throughput]] = {name: [] for name in report.subject.operations}
+    for check in report.checks:
+        for name, usage in check.throughput.items():
+            used.setdefault(name, []).append(usage)
+    return {
+        name: Throughput(
+            requests=sum(usage.requests for usage in usages),
+            values=sum(usage.values for usage in usages),
+            seconds=sum(usage.seconds for usage in usages),
+        )
+        for name, usages in used.items()
+        if usages
+    }
+
+
+def time_shares(report: Report) -> dict[str, float]:
+    """The shares of the checks' time that went to the subject, the oracle and the judge."""
+    seconds: dict[str, float] = {}
+    for check in report.checks:
+        for part, spent in check.seconds:
+            seconds[part] = seconds.get(part, 0.0) + max(spent, 0.0)
+    total = sum(seconds.values())
+    return {part: spent / total for part, spent in seconds.items()} if total > 0 else {}
