@@ -56,10 +56,10 @@ class Parameter:
         return float(value)
 
     def array(self, values: ArrayLike) -> Floats:
-        if isinstance(values, float | int):
-            return np.array(self.scalar(values))
         array = as_floats(self.name, values)
-        if array.size:
+        if array.size == 1:
+            self.scalar(array.item())
+        elif array.size:
             self.scalar(array.min())  # NaN comes through a minimum too
             self.scalar(array.max())
         return array

@@ -21,7 +21,7 @@ _CHUNK = 512
 def _fill_weights(
     first: int, last: int, seeds: Floats, block: int, alpha: float, sticks: int, out: Floats
 ) -> None:
-    """A break keeps U^(1/alpha) of the stick. Neither part is found by subtraction, so neither loses digits."""
+    """A break keeps U^(1/alpha) of the stick. Neither part comes from a subtraction."""
     kept, taken = np.empty(_CHUNK), np.empty(_CHUNK)
     stream = new_stream()
     inverse = 1.0 / alpha

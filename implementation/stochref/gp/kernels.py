@@ -1,5 +1,6 @@
 """Stationary kernels. Distances come from differences of coordinates, so an offset costs no digits."""
 
+import functools
 import math
 from typing import Any
 
@@ -109,3 +110,12 @@ def matern32_kernel(X1: ArrayLike, X2: ArrayLike, lengthscale: float = 1.0, vari
 def matern52_kernel(X1: ArrayLike, X2: ArrayLike, lengthscale: float = 1.0, variance: float = 1.0) -> Floats:
     """variance (1 + s + s^2 / 3) exp(-s), where s is sqrt(5) times the distance in lengthscales."""
     return _matrix(5, X1, X2, lengthscale, variance)
+
+
+_BUILT_IN = (rbf_kernel, matern12_kernel, matern32_kernel, matern52_kernel)
+
+
+def is_built_in(kernel: object) -> bool:
+    """One of the above, perhaps with its parameters bound: its matrices are fresh and finite."""
+    function = kernel.func if isinstance(kernel, functools.partial) else kernel
+    return any(function is own for own in _BUILT_IN)

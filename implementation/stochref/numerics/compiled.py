@@ -23,13 +23,13 @@ def compiled(function: Function) -> Function:
 
 
 def helper(function: Function) -> Function:
-    """A function for compiled code to call."""
-    return cast(Function, register_jitable(**_OPTIONS)(function))
+    """A function for compiled code to call. It may not allocate, and so need not count references."""
+    return cast(Function, register_jitable(_nrt=False, **_OPTIONS)(function))
 
 
 def inlined(function: Function) -> Function:
     """A helper that is always inlined, so that a loop around it can use vector instructions."""
-    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+    return cast(Function, register_jitable(_nrt=False, forceinline=True, **_OPTIONS)(function))
 
 
 def _reinterpret(source: Any, target: Any) -> Any:
@@ -46,13 +46,17 @@ def _fused_multiply_add(typing_context: Any, a: Any, b: Any, c: Any) -> Any:
     return types.float64(types.float64, types.float64, types.float64), emit
 
 
-def _horner(typing_context: Any, x: Any, coefficients: Any) -> Any:
+def _estrin(typing_context: Any, x: Any, coefficients: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        total = builder.extract_value(arguments[1], coefficients.count - 1)
-        for degree in reversed(range(coefficients.count - 1)):
-            product = builder.fmul(total, arguments[0], flags=["contract"])
-            total = builder.fadd(product, builder.extract_value(arguments[1], degree), flags=["contract"])
-        return total
+        def multiply_add(a: Any, b: Any, c: Any) -> Any:
+            return builder.fadd(builder.fmul(a, b, flags=["contract"]), c, flags=["contract"])
+
+        power = arguments[0]
+        terms = [builder.extract_value(arguments[1], degree) for degree in range(coefficients.count)]
+        while len(terms) > 1:
+            paired = [multiply_add(terms[k + 1], power, terms[k]) for k in range(0, len(terms) - 1, 2)]
+            terms, power = paired + terms[2 * len(paired) :], builder.fmul(power, power)
+        return terms[0]
 
     return types.float64(types.float64, coefficients), emit
 
@@ -61,5 +65,6 @@ bits_of: Callable[[float], int] = _reinterpret(types.float64, types.int64)
 from_bits: Callable[[int], float] = _reinterpret(types.int64, types.float64)
 # a * b + c with one rounding.
 fma: Callable[[float, float, float], float] = intrinsic(_fused_multiply_add)
-# A polynomial from its coefficients, lowest degree first. Unrolled, because an inner loop stops vectorisation.
-polynomial: Callable[[float, tuple[float, ...]], float] = intrinsic(_horner)
+# A polynomial from its coefficients, lowest degree first. It is unrolled, since an inner loop would stop
+# vectorisation, and in Estrin's order, since Horner's leaves the processor waiting on each step.
+polynomial: Callable[[float, tuple[float, ...]], float] = intrinsic(_estrin)

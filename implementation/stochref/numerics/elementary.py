@@ -47,7 +47,7 @@ def exp(x: float) -> float:
 
 @inlined
 def exp_and_complement(x: float) -> tuple[float, float]:
-    """exp(x) and 1 - exp(x) for x <= 0, both right in relative terms."""
+    """exp(x) and 1 - exp(x) for x < 700, both right in relative terms."""
     f, k = _reduced_expm1(x)
     scale = _times_power_of_two(1.0, k)
     return scale + scale * f, (1.0 - scale) - scale * f

@@ -1,108 +1,117 @@
-"""Evaluate a costly smooth function at many points through piecewise Chebyshev interpolants.
+"""Stand in for a costly smooth function at many points, with piecewise Chebyshev interpolants.
 
-The leading bits of a positive double name its piece and the other bits are its place in the piece, so the
-lookup is exact and needs no logarithm. A piece is fitted only where that saves work, and is used only if
-its coefficients have decayed to rounding level. Every other point is evaluated directly.
+The leading bits of a positive double name its piece, so a lookup needs no search and no logarithm. A piece is
+fitted only where enough points lie to repay it, and is kept only if its last coefficients are at rounding
+level; otherwise it is cut in four. The caller evaluates directly wherever no piece is kept.
 """
 
 import math
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 from numpy.polynomial import chebyshev
 
 from stochref.arguments import Floats, Integers
-from stochref.numerics.compiled import bits_of, compiled, polynomial
-from stochref.numerics.elementary import SMALLEST_NORMAL
-from stochref.numerics.threads import spread
+from stochref.numerics.compiled import bits_of, inlined, polynomial
 
 _NODES = 16
-_PLACES = chebyshev.chebpts1(_NODES)
+# Both ends are nodes, so that no step of a monotone function can hide. Rounding makes every node exact.
+_PLACES = np.rint(chebyshev.chebpts2(_NODES) * 2**12) / 2**12
 _TO_CHEBYSHEV = np.linalg.inv(chebyshev.chebvander(_PLACES, _NODES - 1))
 _TO_POWERS = np.array([np.pad(chebyshev.cheb2poly(unit), (0, _NODES))[:_NODES] for unit in np.eye(_NODES)])
 
-# Below this many points, fitting costs more than it saves.
-FEWEST_POINTS = 256
-_FEWEST_IN_PIECE = 3 * _NODES // 2
-_MOST_PIECES = 1 << 18
-_MOST_BITS = 40
-_EPSILON = 2.0**-52
+# How many low bits vary within a piece: from a quarter of an octave down to what keeps the nodes exact.
+_SHIFTS = range(50, 13, -2)
+_FEWEST_IN_PIECE = 2 * _NODES
+_MOST_SLOTS = 1 << 16
+_FITTING_NANOSECONDS = 300_000
 
 
-@compiled
-def _count_by_piece(points: Floats, shift: int) -> tuple[int, Integers]:
-    """The first piece, and the number of points in it and in each later one."""
-    first, last = 1 << 62, 0
-    for i in range(points.size):
-        usable = (points[i] >= SMALLEST_NORMAL) & (points[i] < 1e300)
-        piece = bits_of(points[i]) >> shift
-        first = min(first, piece if usable else 1 << 62)
-        last = max(last, piece if usable else 0)
-    first = min(max(first, last - _MOST_PIECES), last + 1)
-    counts = np.zeros(last - first + 1, np.int64)
-    for i in range(points.size):
-        piece = (bits_of(points[i]) >> shift) - first
-        if 0 <= piece < counts.size:
-            counts[piece] += 1
-    return first, counts
+class Interpolant(NamedTuple):
+    """`slots` holds the bit shift, the first slot's leading bits, and each slot's row of `pieces` or -1.
+
+    A row is the piece's centre, the inverse of its radius, and its coefficients. Numba takes these two arrays
+    much faster than it takes a tuple.
+    """
+
+    slots: Integers
+    pieces: Floats
 
 
-@compiled
-def _evaluate(
-    start: int, stop: int, points: Floats, shift: int, first: int, rows: Integers, table: Floats, out: Floats
-) -> None:
-    """Points with no fitted piece get NaN."""
-    mask = (1 << shift) - 1
-    scale = 2.0 / (mask + 1)
-    for i in range(start, stop):
-        bits = bits_of(points[i])
-        piece = (bits >> shift) - first
-        row = rows[piece] if 0 <= piece < rows.size else -1
-        if row < 0:
-            out[i] = math.nan
-            continue
-        t = (bits & mask) * scale - 1.0
-        c = table[row]
-        even = polynomial(t * t, (c[2], c[4], c[6], c[8], c[10], c[12], c[14]))
-        odd = polynomial(t * t, (c[1], c[3], c[5], c[7], c[9], c[11], c[13], c[15]))
-        out[i] = c[0] + t * (odd + t * even)
+NO_PIECES = Interpolant(np.zeros(2, np.int64), np.empty((0, _NODES + 2)))
 
 
-def _fit(function: Callable[[Floats], Floats], pieces: Integers, shift: int) -> tuple[Floats, Integers]:
-    """Each piece's polynomial in powers of the place, and the indices of those that converged."""
-    low = (pieces << shift).view(np.float64)[:, None]
-    radius = (((pieces + 1) << shift).view(np.float64)[:, None] - low) / 2
-    values = function((low + radius + radius * _PLACES).ravel()).reshape(-1, _NODES)
+@inlined
+def look_up(slots: Integers, pieces: Floats, x: float) -> float:
+    """The interpolant at x, or NaN if no piece holds x."""
+    slot = (bits_of(x) >> slots[0]) - slots[1]
+    row = slots[np.uint64(slot + 2)] if 0 <= slot < slots.size - 2 else -1
+    if row < 0:
+        return math.nan
+    c = pieces[np.uint64(row)]
+    t = float((x - c[0]) * c[1])
+    rest = (c[3], c[4], c[5], c[6], c[7], c[8], c[9], c[10], c[11], c[12], c[13], c[14], c[15], c[16], c[17])
+    return float(c[2] + t * polynomial(t, rest))
+
+
+def _fit(function: Callable[[Floats], Floats], low: Floats, high: Floats) -> tuple[Floats, Floats]:
+    """A row for each piece, and its last coefficients as a multiple of the rounding in its values."""
+    radius = (high - low) / 2
+    centre = low + radius
+    values = function((centre[:, None] + radius[:, None] * _PLACES).ravel()).reshape(-1, _NODES)
     middle = values[:, _NODES // 2]
-    # einsum keeps these small products off BLAS, whose threads would go on spinning beside ours.
     with np.errstate(invalid="ignore"):
+        # einsum keeps these small products off BLAS, whose threads would go on spinning beside ours.
         series = np.einsum("pn,kn->pk", values - middle[:, None], _TO_CHEBYSHEV)
-        # Rounding shows in the values themselves, and in the nodes through the slope.
-        noise = _EPSILON * (4 + np.abs(middle) + np.abs(series[:, 1]) * (low / radius)[:, 0])
-        converged = np.abs(series[:, -2]) + np.abs(series[:, -1]) < 4 * noise
-        table = np.einsum("pk,kn->pn", series, _TO_POWERS, order="C")
-        table[:, 0] += middle
-    return table, np.flatnonzero(converged & np.isfinite(noise))
+        powers = np.einsum("pk,kn->pn", series, _TO_POWERS)
+        powers[:, 0] += middle
+        rounding = 2.0**-52 * (4 + np.abs(middle) + np.abs(series[:, 1]) * (low / radius))
+        return np.column_stack([centre, 1 / radius, powers]), np.abs(series[:, -2:]).sum(axis=1) / rounding
 
 
-def interpolated(function: Callable[[Floats], Floats], points: Floats, width: float) -> Floats:
-    """`function(points)`, from pieces whose relative width is at most `width`.
+def sample_step(size: int, nanoseconds_each: float) -> int:
+    """Every how-manyth point to show to `fit`; 0 if the points are too few to repay fitting."""
+    return 0 if size * nanoseconds_each < _FITTING_NANOSECONDS else min(size // 1024, 30) | 1
+
+
+def fit(function: Callable[[Floats], Floats], sample: Floats, step: int, widest: float = 0.25) -> Interpolant:
+    """Fit `function` where the points are crowded, given every `step`-th of them.
 
     The function should be a logarithm or the like: the error is a few ulps of 1 + |f(x)| + |x f'(x)|.
+    `widest` is the relative width above which pieces are not worth trying.
     """
-    bits = max(math.ceil(-math.log2(width)), 0)
-    if points.size < FEWEST_POINTS or bits > _MOST_BITS:
-        return function(points)
-    shift = 52 - bits
-    first, counts = _count_by_piece(points, shift)
-    crowded = np.flatnonzero(counts >= _FEWEST_IN_PIECE)
-    if not crowded.size:
-        return function(points)
-    table, converged = _fit(function, first + crowded, shift)
-    rows = np.full(counts.size, -1)
-    rows[crowded[converged]] = converged
-    out = np.empty(points.size)
-    spread(_evaluate, points.size, 4, points, shift, first, rows, table, out)
-    rest = np.flatnonzero(np.isnan(out))
-    out[rest] = function(points[rest])
-    return out
+    waiting = np.sort(sample[(sample > 1e-290) & (sample < 1e290)]).view(np.int64)
+    if not waiting.size:
+        return NO_PIECES
+    least, most = int(waiting[0]), int(waiting[-1])
+    kept = []
+    for shift in _SHIFTS:
+        if 2.0 ** (shift - 52) > widest:
+            continue
+        keys, counts = np.unique(waiting >> shift, return_counts=True)
+        crowded = counts * step >= _FEWEST_IN_PIECE
+        if not crowded.any() or (most - least) >> shift > _MOST_SLOTS:
+            break
+        keys = keys[crowded]
+        rows, error = _fit(function, (keys << shift).view(np.float64), ((keys + 1) << shift).view(np.float64))
+        converged = error < 2
+        if converged.any():
+            kept.append((shift, keys[converged], rows[converged]))
+        crowded[crowded] = ~converged
+        waiting = waiting[np.repeat(crowded, counts)]
+    return _index(kept, least, most) if kept else NO_PIECES
+
+
+def _index(levels: list[tuple[int, Integers, Floats]], least: int, most: int) -> Interpolant:
+    """Give each piece of the finest size, between the bit patterns `least` and `most`, a slot."""
+    finest = levels[-1][0]
+    grid = np.arange(least >> finest, (most >> finest) + 1)
+    slots, before = np.full(grid.size, -1), 0
+    for shift, keys, _ in levels:
+        wanted = grid >> (shift - finest)
+        found = np.searchsorted(keys[:-1], wanted)
+        slots = np.where(keys[found] == wanted, before + found, slots)
+        before += keys.size
+    pieces = np.ascontiguousarray(np.concatenate([rows for _, _, rows in levels]))
+    return Interpolant(np.concatenate([[finest, grid[0]], slots]), pieces)

@@ -9,6 +9,9 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numba
+import numpy as np
+
+from stochref.arguments import Floats
 
 # Starting a thread takes about 0.1 ms, so each must get several times that much work.
 _NANOSECONDS_PER_THREAD = 500_000
@@ -26,3 +29,10 @@ def spread(loop: Callable[..., None], items: int, nanoseconds_each: float, *argu
         loop(0, edges[1], *arguments)
         for other in others:
             other.result()
+
+
+def mapped(loop: Callable[..., None], nanoseconds_each: float, points: Floats, *arguments: Any) -> Floats:
+    """One value for each point, from `loop(start, stop, points, *arguments, out)`."""
+    out = np.empty(points.size)
+    spread(loop, points.size, nanoseconds_each, points, *arguments, out)
+    return out

@@ -6,9 +6,12 @@ import numpy as np
 
 from stochref.arguments import Floats
 from stochref.numerics.compiled import compiled, helper, inlined
+from stochref.numerics.elementary import poisson_deviance
 from stochref.numerics.gamma import poisson_probability
 from stochref.numerics.streams import BLOCK, Stream, draw_seeds, new_stream, next_word, seed_stream, uniform
 from stochref.numerics.threads import spread
+
+REJECTION_FROM = 30.0
 
 _LAYERS = 256
 # Where the tail must start for 256 layers of equal area to close at the mode.
@@ -72,7 +75,7 @@ def gamma(stream: Stream, shape: float) -> float:
 
 @helper
 def rejection_constants(rate: float) -> tuple[float, float, float, float]:
-    """Hörmann's (a, b, hat, squeeze) for rates from 10, with margins that cover their few digits."""
+    """Hörmann's (a, b, hat, squeeze) with margins that cover their few digits."""
     b = 0.931 + 2.53 * math.sqrt(rate)
     return -0.059 + 0.02483 * b, b, 1.01 * (1.1239 + 1.1328 / (b - 3.4)), 0.98 * (0.9277 - 3.6224 / (b - 2.0))
 
@@ -90,17 +93,20 @@ def _poisson_by_rejection(stream: Stream, rate: float) -> float:
         if margin >= 0.07 and v <= squeeze:
             return count
         if count >= 0.0:
-            mass = poisson_probability(count, rate, offset - (rate - whole)) if count else math.exp(-rate)
+            deviance = poisson_deviance(count, rate, offset - (rate - whole))
+            mass = poisson_probability(count, deviance) if count else math.exp(-rate)
             if v * hat < mass * (a / (margin * margin) + b):
                 return count
 
 
-@helper
-def poisson(stream: Stream, rate: float) -> float:
-    if rate >= 10.0:
+@inlined
+def poisson(stream: Stream, rate: float, mass_at_zero: float = 0.0) -> float:
+    """By inversion where that is quicker. A caller with many rates may bring exp(-rate), vectorised."""
+    if rate >= REJECTION_FROM:
         return _poisson_by_rejection(stream, rate)
+    first = mass_at_zero if mass_at_zero > 0.0 else math.exp(-rate)
     while True:
-        u, count, mass = uniform(stream), 0.0, math.exp(-rate)
+        u, count, mass = uniform(stream), 0.0, first
         while u >= mass > 0.0:
             u -= mass
             count += 1.0

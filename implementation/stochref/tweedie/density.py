@@ -17,26 +17,29 @@ from numpy.typing import ArrayLike
 from stochref.arguments import Floats, Integers
 from stochref.numerics.compiled import compiled, helper, inlined
 from stochref.numerics.elementary import exp, exp_remainder, log, log_ratio, poisson_deviance
-from stochref.numerics.gamma import stirling_factor
-from stochref.numerics.interpolation import interpolated
-from stochref.numerics.threads import spread
-from stochref.tweedie.parameters import at, broadcast_with, gamma_shape, poisson_rate, shaped
+from stochref.numerics.gamma import STIRLING_FROM, stirling_exponent, stirling_factor
+from stochref.numerics.interpolation import NO_PIECES, Interpolant, fit, look_up, sample_step
+from stochref.numerics.threads import mapped
+from stochref.tweedie.parameters import Laws, broadcast_with, copy_rows, gamma_shape, poisson_rate, shaped
 
 # Terms below exp(-_DEPTH) of the largest are left out.
 _DEPTH = 40.0
 # Below this m, the sum is its first term and a pure power of m.
 _LEAST_PEAK = 2.0**-120
+# Above this m, y is so far beyond the mean that the series is lost in the rounding of the deviance.
+_MOST_PEAK = 1e280
+# The widest window, just before the stride first exceeds 1, has 116 terms.
+_MOST_TERMS = 128
 _CHUNK = 256
 
 
 @inlined
-def deviance(y: float, mu: float, p: float, rate: float, peak: float) -> float:
-    """Half the scaled unit deviance, as two terms that are never negative. exp(-deviance) bounds the tail."""
-    shape, r = gamma_shape(p), log_ratio(y, mu)
+def deviance(y: float, mu: float, r: float, p: float, rate: float, peak: float) -> float:
+    """Half the scaled unit deviance, given r = log(y / mu). exp(-deviance) bounds the tail beyond y."""
     u, v = (p - 1.0) * r, (p - 2.0) * r
     sizes = peak * exp_remainder(u) if abs(u) < 1.0 else y * (rate / mu) - peak * (1.0 + u)
     counts = peak * exp_remainder(v) if abs(v) < 1.0 else rate - peak * (1.0 + v)
-    total = shape * sizes + counts
+    total = gamma_shape(p) * sizes + counts  # neither is negative, so nothing cancels
     return total if total < math.inf else math.inf  # overflow may have left inf - inf
 
 
@@ -51,95 +54,131 @@ def stride(peak: float, shape: float) -> float:
     return max(1.0, float(np.floor(math.sqrt(peak / (1.0 + shape)) / 1.6)))
 
 
-@helper
-def _log_series(peak: float, shape: float, terms: Floats) -> float:
-    step = stride(peak, shape)
+@inlined
+def _window(peak: float, shape: float, step: float) -> tuple[float, float, int]:
+    """The first count that matters, its offset from the peak, and the number of terms in whole vectors."""
     depth = _DEPTH / (1.0 + shape)
-    # Bernstein's bounds on the Poisson deviance give the window of counts that matter.
+    # Bernstein's bounds on the Poisson deviance; the window reaches one count past each.
     below = math.sqrt(2.0 * depth * peak)
     above = depth / 3.0 + math.sqrt(depth * depth / 9.0 + 2.0 * depth * peak)
-    offset = -(peak % step)
-    offset -= step * np.floor(below / step + 1.0)
-    if peak + offset < 0.5:
-        offset, count = step - peak, step
-    else:
-        count = float(np.rint(peak + offset))
-    size = min((int((above - offset) / step) + 5) & -4, terms.size)
+    count = step * max(1.0, float(np.floor((peak - below) / step)))
+    offset = count - peak if peak < 1e15 else -below  # out there a grid anywhere gives the same sum
+    return count, offset, (int((above - offset) / step) + 5) & -4
 
-    # The largest term is at one of the two counts around the peak; scale by it against underflow.
-    near = max(step, float(np.floor(peak)))
-    least = min(poisson_deviance(near, peak, near - peak), poisson_deviance(near + 1, peak, near + 1 - peak))
-    least = least if step == 1.0 else 0.0
+
+@helper
+def _log_series(peak: float, shape: float, work: Floats) -> float:
+    """Several short loops, because the processor overlaps their iterations and not those of one long loop."""
+    step = stride(peak, shape)
+    count, offset, size = _window(peak, shape, step)
+    falls, factors, exponents = work[0], work[1], work[2]
     for k in range(size):
-        along = step * np.int32(k)
-        j = count + along
+        falls[k] = poisson_deviance(count + step * np.int32(k), peak, offset + step * np.int32(k))
+    small = min(size, int(max(0.0, STIRLING_FROM / min(shape, 1.0) - count) / step + 3.99) & -4)
+    for k in range(size):
+        j = count + step * np.int32(k)
+        factors[k], exponents[k] = 1.0, stirling_exponent(j) + stirling_exponent(shape * j)
+    for k in range(small):
+        j = count + step * np.int32(k)
         count_factor, count_exponent = stirling_factor(j)
         size_factor, size_exponent = stirling_factor(shape * j)
-        fall = (1.0 + shape) * (poisson_deviance(j, peak, offset + along) - least)
-        terms[k] = count_factor * size_factor * exp(count_exponent + size_exponent - fall)
-    total = 0.0
+        factors[k], exponents[k] = count_factor * size_factor, count_exponent + size_exponent
+    # Scale by the largest term, against underflow. It is at one of the two counts around the peak.
+    near = max(0, int(-offset / step))
+    least = float(min(falls[near], falls[near + 1]))
     for k in range(size):
-        total += terms[k]
+        factors[k] *= exp(exponents[k] - (1.0 + shape) * (falls[k] - least))
+    total = 0.0
+    for k in range(0, size, 4):
+        total += (factors[k] + factors[k + 1]) + (factors[k + 2] + factors[k + 3])
     return math.log(total * step * math.sqrt(shape) / (2.0 * math.pi)) - (1.0 + shape) * least
 
 
 @compiled
-def _fill_log_series(start: int, stop: int, peaks: Floats, p: Floats, out: Floats) -> None:
-    terms = np.empty(128)  # the widest window, just below the first stride, has 116
+def _fill_log_series(start: int, stop: int, peaks: Floats, shape: float, out: Floats) -> None:
+    work = np.empty((3, _MOST_TERMS))
     for i in range(start, stop):
-        out[i] = _log_series(peaks[i], gamma_shape(at(p, i)), terms)
+        out[i] = _log_series(peaks[i], shape, work)
 
 
-def _log_series_at(peaks: Floats, p: Floats) -> Floats:
-    out = np.empty(peaks.size)
-    spread(_fill_log_series, peaks.size, 300, peaks, p, out)
-    return out
+def _fit_series(y: Floats, laws: Laws) -> Interpolant:
+    step = sample_step(y.size, 250)
+    if not step or laws.p.size > 1:
+        return NO_PIECES
+    p = laws.p.item()
+    with np.errstate(invalid="ignore", over="ignore"):
+        peaks = y[::step] ** (2 - p) / (laws.phi[::step] * (2 - p))
+    # Until the bell is wide enough to blur single jumps, the series ripples on the scale of p - 1.
+    widest = 0.25 if np.any(peaks * (p - 1) > 2) else 2 * (p - 1)
+    return fit(lambda nodes: mapped(_fill_log_series, 300, nodes, gamma_shape(p)), peaks, step, widest)
 
 
 @compiled
-def _fill_leading_terms(
-    start: int, stop: int, y: Floats, mu: Floats, phi: Floats, p: Floats, out: Floats, peaks: Floats
+def _fill_log_densities(
+    start: int,
+    stop: int,
+    y: Floats,
+    mu: Floats,
+    phi: Floats,
+    p: Floats,
+    slots: Integers,
+    pieces: Floats,
+    out: Floats,
 ) -> None:
-    """Everything but the series, which is still to be added where `peaks` is positive."""
-    rows: Integers = np.empty(_CHUNK, np.int64)
-    work = np.empty((7, _CHUNK))
-    ys, mus, phis, ps, rates, lead, peak = work[0], work[1], work[2], work[3], work[4], work[5], work[6]
+    rows, work, series_work = np.empty(_CHUNK, np.int64), np.empty((8, _CHUNK)), np.empty((3, _MOST_TERMS))
+    ys, mus, phis, ps, rates, peaks, ratios, logs = (
+        work[0], work[1], work[2], work[3], work[4], work[5], work[6], work[7]
+    )  # fmt: skip
+    single = mu.size == phi.size == p.size == 1
     for base in range(start, stop, _CHUNK):
         size = min(_CHUNK, stop - base)
+        if base == start or not single:
+            copy_rows(mu, base, mus[:size])
+            copy_rows(phi, base, phis[:size])
+            copy_rows(p, base, ps[:size])
+            for k in range(size):
+                rates[k] = poisson_rate(mus[k], phis[k], ps[k])
+        values, results = y[base:], out[base:]
         for k in range(size):
-            mus[k], phis[k], ps[k] = at(mu, base + k), at(phi, base + k), at(p, base + k)
-        for k in range(size):
-            rates[k] = poisson_rate(mus[k], phis[k], ps[k])
-        # Pack the positive rows together: zeros are common, and the costly loop below has no branch.
+            results[k] = (
+                -rates[k] if values[k] == 0.0 else (values[k] if values[k] != values[k] else -math.inf)
+            )
+        # Pack the positive rows together: zeros are common, and the costly loops have no branches.
         kept = 0
         for k in range(size):
-            value = y[base + k]
-            out[base + k] = -rates[k] if value == 0.0 else (value if math.isnan(value) else -math.inf)
-            peaks[base + k] = 0.0
-            rows[kept], ys[kept], rates[kept] = base + k, value, rates[k]
-            mus[kept], phis[kept], ps[kept] = mus[k], phis[k], ps[k]
-            kept += (value > 0.0) & (value < math.inf)
+            rows[np.uint64(kept)] = k
+            kept += (values[k] > 0.0) & (values[k] < math.inf)
         for k in range(kept):
-            peak[k] = poisson_rate(ys[k], phis[k], ps[k])
-            lead[k] = -deviance(ys[k], mus[k], ps[k], rates[k], peak[k]) - log(ys[k])
+            row = np.uint64(rows[k])
+            ys[k], rates[k], mus[k], phis[k], ps[k] = values[row], rates[row], mus[row], phis[row], ps[row]
         for k in range(kept):
-            if peak[k] < _LEAST_PEAK:
-                log_peak = (2.0 - ps[k]) * math.log(ys[k]) - math.log(phis[k] * (2.0 - ps[k]) * _LEAST_PEAK)
-                lead[k] += log_peak / (ps[k] - 1.0)
-            out[rows[k]] = lead[k]
-            peaks[rows[k]] = max(peak[k], _LEAST_PEAK) if lead[k] > -math.inf else 0.0
+            peaks[k] = poisson_rate(ys[k], phis[k], ps[k])
+        for k in range(kept):
+            ratios[k] = log_ratio(ys[k], mus[k])
+        for k in range(kept):
+            logs[k] = log(ys[k])
+        for k in range(kept):
+            logs[k] += deviance(ys[k], mus[k], ratios[k], ps[k], rates[k], peaks[k])
+        for k in range(kept):
+            series = look_up(slots, pieces, peaks[k])
+            if not (series == series and peaks[k] > _LEAST_PEAK):
+                series = _log_series_anywhere(ys[k], phis[k], ps[k], peaks[k], series_work)
+            results[np.uint64(rows[k])] = series - logs[k]
+
+
+@helper
+def _log_series_anywhere(y: float, phi: float, p: float, peak: float, work: Floats) -> float:
+    """The log of the series, at any peak."""
+    if peak > _MOST_PEAK:
+        return 0.0
+    series = _log_series(max(peak, _LEAST_PEAK), gamma_shape(p), work)
+    if peak < _LEAST_PEAK:
+        series += ((2.0 - p) * math.log(y) - math.log(phi * (2.0 - p) * _LEAST_PEAK)) / (p - 1.0)
+    return series
 
 
 def tweedie_logpdf(y: ArrayLike, mu: ArrayLike, phi: ArrayLike, p: ArrayLike) -> Floats:
     """The log-density at y > 0, the log of the atom at 0, and -inf below 0."""
     shape, y, laws = broadcast_with("y", y, mu, phi, p)
-    out, peaks = np.empty(y.size), np.empty(y.size)
-    spread(_fill_leading_terms, y.size, 10, y, *laws, out, peaks)
-    rows = np.flatnonzero(peaks > 0)
-    if laws.p.size == 1:
-        # The series has no complex zero within an angle of pi (p - 1) of the real line of m.
-        width = min(0.25, 1.25 * (laws.p[0] - 1))
-        out[rows] += interpolated(lambda points: _log_series_at(points, laws.p), peaks[rows], width)
-    else:
-        out[rows] += _log_series_at(peaks[rows], laws.p[rows])
-    return shaped(out, shape)
+    series = _fit_series(y, laws)
+    return shaped(mapped(_fill_log_densities, 15 if series.pieces.size else 250, y, *laws, *series), shape)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from stochref.arguments import Floats, Parameter, as_floats
-from stochref.numerics.compiled import compiled, inlined
+from stochref.numerics.compiled import compiled, helper, inlined
 from stochref.numerics.elementary import exp, power
 
 # Within these limits the rate, the scale and the variance are all ordinary doubles.
@@ -31,6 +31,8 @@ def broadcast(
     shape: tuple[int, ...], mu: ArrayLike, phi: ArrayLike, p: ArrayLike
 ) -> tuple[tuple[int, ...], Laws]:
     """Check the parameters, and broadcast them with each other and with `shape`."""
+    if isinstance(mu, float | int) and isinstance(phi, float | int) and isinstance(p, float | int):
+        return shape, Laws(np.array([MU.scalar(mu)]), np.array([PHI.scalar(phi)]), np.array([P.scalar(p)]))
     arrays = MU.array(mu), PHI.array(phi), P.array(p)
     shapes = [array.shape for array in arrays]
     if any(own and own != shape for own in shapes):
@@ -65,6 +67,18 @@ def at(column: Floats, row: int) -> float:
     return float(column[row if column.size > 1 else 0])
 
 
+@helper
+def copy_rows(column: Floats, first: int, out: Floats) -> None:
+    """`at` for a run of rows, as input to a vectorised loop."""
+    if column.size > 1:
+        rows = column[first:]
+        for k in range(out.size):
+            out[k] = rows[k]
+    else:
+        for k in range(out.size):
+            out[k] = column[0]
+
+
 @inlined
 def poisson_rate(mu: float, phi: float, p: float) -> float:
     return power(mu, 2.0 - p) / (phi * (2.0 - p))
@@ -90,7 +104,7 @@ def _closed_forms(mu: Floats, phi: Floats, p: Floats, out: Floats) -> None:
 
 
 def closed_forms(laws: Laws) -> Floats:
-    """Rate, shape, scale and P(0), as four rows with a column for each law, from the code that all else uses."""
+    """Rate, shape, scale and P(0), as four rows with a column for each law."""
     sizes = [column.size for column in laws]
     out = np.empty((4, max(sizes) if all(sizes) else 0))
     _closed_forms(*laws, out)

@@ -5,10 +5,11 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from stochref.arguments import Floats
+from stochref.arguments import Floats, Integers
 from stochref.numerics.compiled import compiled, helper
 from stochref.numerics.elementary import SMALLEST
-from stochref.numerics.threads import spread
+from stochref.numerics.interpolation import NO_PIECES, Interpolant, fit, look_up, sample_step
+from stochref.numerics.threads import mapped
 from stochref.tweedie.parameters import (
     Laws,
     at,
@@ -20,35 +21,37 @@ from stochref.tweedie.parameters import (
 )
 from stochref.tweedie.tails import log_odds, require_summable
 
+_NANOSECONDS = 8000  # for one point, roughly
+
+
+@helper
+def _first_guess(target: float, mu: float, phi: float, p: float) -> float:
+    """From a cube-root normal with about the mean and variance of the positive part."""
+    rate = poisson_rate(mu, phi, p)
+    variance = (1.0 / gamma_shape(p) + min(rate, 1.0)) / (9.0 * max(rate, 1.0))
+    deviate = math.copysign(math.sqrt(2.0 * abs(target) + 2.5) - math.sqrt(2.5), target)
+    root = max(1.0 - variance + deviate * math.sqrt(variance), 0.1)
+    return mu / -math.expm1(-rate) * root * root * root
+
 
 @helper
 def _solve(target: float, mu: float, phi: float, p: float) -> float:
-    """The y whose log-odds are `target`."""
-    rate = poisson_rate(mu, phi, p)
-    # Start from a cube-root normal with the mean and spread of the positive part, and a logistic deviate.
-    spread_squared = (1.0 / gamma_shape(p) + min(rate, 1.0)) / (9.0 * max(rate, 1.0))
-    deviate = math.copysign(math.sqrt(2.0 * abs(target) + 2.5) - math.sqrt(2.5), target)
-    root = max(1.0 - spread_squared + deviate * math.sqrt(spread_squared), 0.1)
-    y = mu / -math.expm1(-rate) * root * root * root
-    low, high = 0.0, math.inf
-    last_move = reach = math.inf
+    """The y whose log-odds are `target`. Moves are in log y, where the left tail is a straight line."""
+    y = _first_guess(target, mu, phi, p)
+    low, high, last_move = 0.0, math.inf, math.inf
     while True:
         odds, slope = log_odds(y, mu, phi, p)
         gap = target - odds
-        if gap > 0.0:
-            low = y
-        else:
-            high = y
-        move = gap / slope
         if abs(gap) <= 4e-16 * (1.0 + abs(target)):
             return y
+        move = gap / slope
+        # The error after a move is about its square, on the scale of the law's finest feature.
         if abs(move) < 1e-16 or (abs(gap) < 1e-9 and abs(move) < 1e-9 * (p - 1.0)):
             return y + y * move
+        low, high = (y, high) if gap > 0.0 else (low, y)
         bracketed = low > 0.0 and high < math.inf
-        if not bracketed and not abs(move) < min(reach, 3.0 if gap > 0.0 else 50.0):
-            reach = 3.0 if gap > 0.0 else 50.0
-            move = math.copysign(reach, gap)
-        proposal = max(y * math.exp(move), SMALLEST)
+        reach = 3.0 if gap > 0.0 else -200.0
+        proposal = max(y * math.exp(move if abs(move) < abs(reach) else reach), SMALLEST)
         if bracketed and not (low < proposal < high and abs(move) < 0.7 * last_move):
             proposal = math.sqrt(low) * math.sqrt(high) if high > 2.0 * low else 0.5 * (low + high)
         if not low < proposal < high:  # no double is left between the two
@@ -59,19 +62,40 @@ def _solve(target: float, mu: float, phi: float, p: float) -> float:
 
 @compiled
 def _fill_quantiles(
-    start: int, stop: int, odds: Floats, mu: Floats, phi: Floats, p: Floats, out: Floats
+    start: int,
+    stop: int,
+    odds: Floats,
+    mu: Floats,
+    phi: Floats,
+    p: Floats,
+    slots: Integers,
+    pieces: Floats,
+    out: Floats,
 ) -> None:
     for i in range(start, stop):
-        if 0.0 < odds[i] < math.inf:
+        if not 0.0 < odds[i] < math.inf:
+            out[i] = odds[i]  # odds of 0, inf and NaN are their own quantiles
+            continue
+        fitted = look_up(slots, pieces, odds[i])
+        if math.isnan(fitted):
             out[i] = _solve(math.log(odds[i]), at(mu, i), at(phi, i), at(p, i))
         else:
-            out[i] = odds[i]  # odds of 0, inf and NaN are their own quantiles
+            half = math.exp(0.5 * fitted)  # the whole may underflow where y does not
+            out[i] = max(mu[0] * half * half, SMALLEST)
 
 
-def _quantiles_at(odds: Floats, laws: Laws) -> Floats:
-    out = np.empty(odds.size)
-    spread(_fill_quantiles, odds.size, 10_000, odds, *laws, out)
-    return out
+def _fit_quantiles(odds: Floats, laws: Laws) -> Interpolant:
+    """An interpolant of log(y / mu) in the odds."""
+    step = sample_step(odds.size, _NANOSECONDS)
+    if not (step and laws.is_single):
+        return NO_PIECES
+
+    def log_quantiles_at(nodes: Floats) -> Floats:
+        y = mapped(_fill_quantiles, _NANOSECONDS, nodes, *laws, *NO_PIECES)
+        (fraction, octave), (mu_fraction, mu_octave) = np.frexp(y), np.frexp(laws.mu)
+        return np.log(fraction / mu_fraction) + math.log(2) * (octave - mu_octave)
+
+    return fit(log_quantiles_at, odds[::step], step)
 
 
 def tweedie_ppf(q: ArrayLike, mu: ArrayLike, phi: ArrayLike, p: ArrayLike) -> Floats:
@@ -85,4 +109,6 @@ def tweedie_ppf(q: ArrayLike, mu: ArrayLike, phi: ArrayLike, p: ArrayLike) -> Fl
         odds = np.where(q > atom, np.maximum(between, 0.0) / (1 - q), 0.0)
     odds[q == 1] = math.inf
     odds[~((q >= 0) & (q <= 1))] = math.nan
-    return shaped(_quantiles_at(odds, laws), shape)
+    interpolant = _fit_quantiles(odds, laws)
+    cost = 500 if interpolant.pieces.size else _NANOSECONDS
+    return shaped(mapped(_fill_quantiles, cost, odds, *laws, *interpolant), shape)

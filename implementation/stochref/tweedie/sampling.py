@@ -6,12 +6,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from stochref.arguments import Floats, Integers, as_count
-from stochref.numerics.compiled import compiled, helper
+from stochref.numerics.compiled import compiled, helper, inlined
 from stochref.numerics.elementary import SMALLEST, exp, log
 from stochref.numerics.streams import BLOCK, Stream, draw_seeds, new_stream, seed_stream, uniform
 from stochref.numerics.threads import spread
 from stochref.numerics.variates import gamma, poisson
-from stochref.tweedie.parameters import at, broadcast, gamma_scale, gamma_shape, poisson_rate
+from stochref.tweedie.parameters import broadcast, copy_rows, gamma_scale, gamma_shape, poisson_rate
 
 _CHUNK = 512
 # A larger table of counts would fall out of the cache, and be slower than rejection.
@@ -19,31 +19,29 @@ _MOST_TABULATED = 1 << 15
 
 
 @helper
-def _count_table(rate: float, draws: int) -> tuple[float, Floats, Integers]:
-    """The least count, the CDF from there, and a guide to where each slice of [0, 1) starts in it.
-
-    The counts left out have a mass below 2^-60. The table is empty where it would not repay its cost.
-    """
+def _count_range(rate: float) -> tuple[float, float]:
+    """The least count and the number of counts that hold all but 2^-60 of the mass."""
     least = max(0.0, float(np.floor(rate - 9.2 * math.sqrt(rate))))
-    width = (rate - least) + 9.2 * math.sqrt(rate) + 20.0
-    size = int(width) if width < min(draws // 2, _MOST_TABULATED) else 0
-    cdf = np.empty(size)
-    guide = np.empty(4 * size, np.int64)
+    return least, (rate - least) + 9.2 * math.sqrt(rate) + 20.0
+
+
+@helper
+def _tabulate_counts(rate: float, least: float, cdf: Floats, guide: Integers) -> None:
+    """The CDF from `least` on, and a guide to where each slice of [0, 1) starts in it."""
     mass, total = 1.0, 0.0
-    for k in range(size):
+    for k in range(cdf.size):
         total += mass
         cdf[k] = total
         mass *= rate / (least + k + 1.0)
     slot = 0
-    for k in range(size):
+    for k in range(cdf.size):
         cdf[k] /= total
         while slot < guide.size and slot <= cdf[k] * guide.size:
             guide[slot] = k
             slot += 1
-    return least, cdf, guide
 
 
-@helper
+@inlined
 def _sum_jumps(
     stream: Stream, shapes: Floats, scales: Floats, rows: Integers, work: Floats, out: Floats
 ) -> None:
@@ -52,13 +50,15 @@ def _sum_jumps(
     for k in range(rows.size):
         shape, row = shapes[k], rows[k]
         raised = shape < 1.0
-        out[row] = scales[k] * gamma(stream, shape + raised)
-        shapes[small], rows[small] = shape, row
+        out[np.uint64(row)] = scales[k] * gamma(stream, shape + raised)
+        shapes[np.uint64(small)], rows[np.uint64(small)] = shape, row
         small += raised
     for k in range(small):
         work[k] = 1.0 - uniform(stream)
     for k in range(small):
-        work[k] = exp(0.5 * log(work[k]) / shapes[k])
+        work[k] = 0.5 * log(work[k]) / shapes[k]
+    for k in range(small):
+        work[k] = exp(work[k])
     for k in range(small):
         # In two halves against early underflow. A sum of jumps is never 0, or the atom would grow.
         out[rows[k]] = max(out[rows[k]] * work[k] * work[k], SMALLEST)
@@ -69,11 +69,15 @@ def _fill_draws(
     first: int, last: int, seeds: Floats, mu: Floats, phi: Floats, p: Floats, out: Floats
 ) -> None:
     single = mu.size == phi.size == p.size == 1
-    least, cdf, guide = _count_table(poisson_rate(mu[0], phi[0], p[0]), out.size if single else 0)
+    rate = poisson_rate(mu[0], phi[0], p[0])
+    least, width = _count_range(rate)
+    tabulated = int(width) if single and width < min(8 * out.size, _MOST_TABULATED) else 0
+    cdf, guide = np.empty(tabulated), np.empty(4 * tabulated if out.size > tabulated else tabulated, np.int64)
+    _tabulate_counts(rate, least, cdf, guide)
     room = min(_CHUNK, out.size)
     rows: Integers = np.empty(room, np.int64)
     work = np.empty((4, room))
-    counts, shapes, scales, spare = work[0], work[1], work[2], work[3]
+    rates, shapes, scales, spare = work[0], work[1], work[2], work[3]
     shape, scale = gamma_shape(p[0]), gamma_scale(mu[0], phi[0], p[0])
     stream = new_stream()
     for base in range(first * BLOCK, min(last * BLOCK, out.size), _CHUNK):
@@ -81,29 +85,33 @@ def _fill_draws(
             seed_stream(stream, seeds, base // BLOCK)
         size = min(_CHUNK, out.size - base)
         kept = 0
-        if cdf.size:
-            for i in range(base, base + size):
+        draws = out[base : base + size]
+        for k in range(size):
+            draws[k] = 0.0
+        if tabulated:
+            for k in range(size):
                 u = uniform(stream)
-                k = guide[int(u * guide.size)]
-                while u >= cdf[k]:
-                    k += 1
-                out[i] = 0.0
-                rows[kept], shapes[kept], scales[kept] = i, (least + k) * shape, scale
-                kept += least + k > 0.0
-        else:
-            for k in range(size):
-                shapes[k], scales[k], spare[k] = at(mu, base + k), at(phi, base + k), at(p, base + k)
-            for k in range(size):
-                mean, dispersion, power = shapes[k], scales[k], spare[k]
-                counts[k] = poisson_rate(mean, dispersion, power)
-                shapes[k] = gamma_shape(power)
-                scales[k] = mean / (counts[k] * shapes[k])
-            for k in range(size):
-                count = poisson(stream, counts[k])
-                out[base + k] = 0.0
-                rows[kept], shapes[kept], scales[kept] = base + k, count * shapes[k], scales[k]
+                entry = np.uint64(guide[np.uint64(int(u * guide.size))])
+                while u >= cdf[entry]:
+                    entry += np.uint64(1)
+                count, slot = least + np.int64(entry), np.uint64(kept)
+                rows[slot], shapes[slot], scales[slot] = k, count * shape, scale
                 kept += count > 0.0
-        _sum_jumps(stream, shapes, scales, rows[:kept], spare, out)
+        else:
+            copy_rows(mu, base, scales[:size])
+            copy_rows(phi, base, spare[:size])
+            copy_rows(p, base, shapes[:size])
+            for k in range(size):
+                rates[k] = poisson_rate(scales[k], spare[k], shapes[k])
+            for k in range(size):
+                shapes[k] = gamma_shape(shapes[k])
+                scales[k] /= rates[k] * shapes[k]
+                spare[k] = exp(-rates[k])
+            for k in range(size):
+                count, slot = poisson(stream, rates[k], spare[k]), np.uint64(kept)
+                rows[slot], shapes[slot], scales[slot] = k, count * shapes[k], scales[k]
+                kept += count > 0.0
+        _sum_jumps(stream, shapes, scales, rows[:kept], spare, draws)
 
 
 def tweedie_rng(

@@ -9,12 +9,12 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from stochref.arguments import Floats
+from stochref.arguments import Floats, Integers
 from stochref.numerics.compiled import compiled, helper
-from stochref.numerics.elementary import exp, exp_and_complement, log_ratio
+from stochref.numerics.elementary import exp, exp_and_complement, log_ratio, poisson_deviance
 from stochref.numerics.gamma import gamma_tail, poisson_probability
-from stochref.numerics.interpolation import interpolated
-from stochref.numerics.threads import spread
+from stochref.numerics.interpolation import NO_PIECES, Interpolant, fit, look_up, sample_step
+from stochref.numerics.threads import mapped
 from stochref.tweedie.density import deviance, stride
 from stochref.tweedie.parameters import (
     Laws,
@@ -27,9 +27,10 @@ from stochref.tweedie.parameters import (
     shaped,
 )
 
-# A tail takes about 15 sqrt(min(rate, shape)) terms; this keeps one under about 10 ms.
-MOST_RATE_AND_SHAPE = 1e8
+# A tail takes about 15 sqrt(min(rate, shape)) terms; this keeps one to a millisecond or two.
+MOST_RATE_AND_SHAPE = 1e6
 _NEGLIGIBLE = 2.0**-57
+_NANOSECONDS = 2000  # for one point, roughly
 
 
 def require_summable(laws: Laws) -> None:
@@ -57,10 +58,13 @@ def _side(y: float, mu: float, phi: float, p: float, rate: float, upper: bool) -
     total = slope = 0.0
     for direction in (step, -step):
         offset = origin if direction > 0.0 else origin - step
-        previous = 0.0
+        previous = weight = 0.0
         while rate + offset > 0.5:
             count = float(np.rint(rate + offset))
-            weight = step * poisson_probability(count, rate, offset)
+            if step == 1.0 and weight > 1e-290:
+                weight *= rate / count if direction > 0.0 else (count + 1.0) / rate
+            else:
+                weight = step * poisson_probability(count, poisson_deviance(count, rate, offset))
             excess = shape * (offset - y_offset) if y > 0.5 * mu else shape * count - x
             tail, density = gamma_tail(shape * count, x, log_x, excess, upper, _NEGLIGIBLE * total / weight)
             term = weight * tail
@@ -79,7 +83,7 @@ def log_odds(y: float, mu: float, phi: float, p: float) -> tuple[float, float]:
     rate = poisson_rate(mu, phi, p)
     mass = -math.expm1(-rate)
     upper = y * mass > mu
-    if deviance(y, mu, p, rate, poisson_rate(y, phi, p)) > 750.0:  # the tail underflows
+    if deviance(y, mu, log_ratio(y, mu), p, rate, poisson_rate(y, phi, p)) > 750.0:  # the tail underflows
         return (math.inf if y > mu else -math.inf), 0.0
     while True:
         side, slope = _side(y, mu, phi, p, rate, upper)
@@ -91,18 +95,47 @@ def log_odds(y: float, mu: float, phi: float, p: float) -> tuple[float, float]:
 
 
 @compiled
-def _fill_log_odds(start: int, stop: int, y: Floats, mu: Floats, phi: Floats, p: Floats, out: Floats) -> None:
+def _fill_log_odds(
+    start: int,
+    stop: int,
+    y: Floats,
+    mu: Floats,
+    phi: Floats,
+    p: Floats,
+    unit: float,
+    slots: Integers,
+    pieces: Floats,
+    out: Floats,
+) -> None:
     for i in range(start, stop):
-        if 0.0 < y[i] < math.inf:
-            out[i] = log_odds(y[i], at(mu, i), at(phi, i), at(p, i))[0]
-        else:
+        if not 0.0 < y[i] < math.inf:
             out[i] = -math.inf if y[i] <= 0.0 else y[i]
+            continue
+        out[i] = look_up(slots, pieces, y[i] / unit if y[i] >= unit else 1.0 / (1.0 - log_ratio(y[i], unit)))
+        if math.isnan(out[i]):
+            out[i] = log_odds(y[i], at(mu, i), at(phi, i), at(p, i))[0]
 
 
-def _log_odds_at(y: Floats, laws: Laws) -> Floats:
-    out = np.empty(y.size)
-    spread(_fill_log_odds, y.size, 2000, y, *laws, out)
-    return out
+def _fit_log_odds(y: Floats, laws: Laws, scales: Floats) -> tuple[float, Interpolant]:
+    """A unit near the Gamma scale, and an interpolant in y / unit or, below 1, in 1 / (1 - log(y / unit)).
+
+    Near p = 2 the law spreads over hundreds of octaves down there, and is smooth in log y.
+    """
+    step = sample_step(y.size, _NANOSECONDS)
+    if not (step and laws.is_single):
+        return 1.0, NO_PIECES
+    unit = 2.0 ** math.floor(math.log2(scales[0]))  # a power of two divides exactly
+
+    def log_odds_at(nodes: Floats) -> Floats:
+        with np.errstate(under="ignore", over="ignore"):
+            at_y = unit * np.where(nodes >= 1, nodes, np.exp(1 - 1 / nodes))
+        at_y[at_y < max(1.0, unit) * 1e-300] = 0  # too few digits for a node: the piece will be dropped
+        return mapped(_fill_log_odds, _NANOSECONDS, at_y, *laws, 1.0, *NO_PIECES)
+
+    with np.errstate(all="ignore"):
+        sample = y[::step] / unit
+        sample = np.where(sample >= 1, sample, 1 / (1 - np.log(sample)))
+    return unit, fit(log_odds_at, sample, step)
 
 
 @compiled
@@ -111,28 +144,19 @@ def _odds_to_tails(y: Floats, rates: Floats, upper: bool, odds: Floats) -> None:
         atom, mass = exp_and_complement(-at(rates, i))
         ratio = exp(-abs(odds[i]))
         smaller = mass * ratio / (1.0 + ratio)
-        if math.isnan(y[i]):
-            odds[i] = math.nan
-        elif y[i] < 0.0:
-            odds[i] = 1.0 if upper else 0.0
-        elif odds[i] > 0.0:
-            odds[i] = smaller if upper else 1.0 - smaller
-        else:
-            odds[i] = mass - smaller if upper else atom + smaller
+        below = 1.0 - smaller if odds[i] > 0.0 else atom + smaller
+        above = smaller if odds[i] > 0.0 else mass - smaller
+        tail = (above if upper else below) if y[i] >= 0.0 else (1.0 if upper else 0.0)
+        odds[i] = math.nan if math.isnan(y[i]) else tail
 
 
 def _tail(y: ArrayLike, mu: ArrayLike, phi: ArrayLike, p: ArrayLike, upper: bool) -> Floats:
     shape, y, laws = broadcast_with("y", y, mu, phi, p)
     require_summable(laws)
-    rates = closed_forms(laws)[0]
-    if laws.is_single:
-        # Pieces must resolve both the ripples of single jumps and the bulk of the law.
-        rate, jump_shape = rates[0], gamma_shape(laws.p[0])
-        ripples = 1.0 if rate > 4 * (1 + jump_shape) else 1 / (1 + jump_shape)
-        width = min(0.5, ripples, math.sqrt((1 + 1 / jump_shape) / rate))
-        out = interpolated(lambda points: _log_odds_at(points, laws), y, width)
-    else:
-        out = _log_odds_at(y, laws)
+    rates, _, scales, _ = closed_forms(laws)
+    unit, interpolant = _fit_log_odds(y, laws, scales)
+    cost = 100 if interpolant.pieces.size else _NANOSECONDS
+    out = mapped(_fill_log_odds, cost, y, *laws, unit, *interpolant)
     _odds_to_tails(y, rates, upper, out)
     return shaped(out, shape)
 
