@@ -1,0 +1,75 @@
+"""The Gaussian-process problems that are tried, each as a few scalars. `problem.py` builds their arrays."""
+
+from dataclasses import replace
+
+from stochcheck.laws.gp.oracle import KERNELS
+from stochcheck.spec import Case, Choice, Integer, Layout, Real, Space
+from stochcheck.spec.space import significant
+
+YEARS, TIMESTAMPS = 2020.0, 1.7e9
+
+LARGE = 1030
+"""Past both 1,000 and 1,024, where libraries turn to blocks and approximations."""
+
+
+def _lengthscale_and_noise(case: Case) -> Case:
+    unit = 1e4 if case["offset"] == TIMESTAMPS else 1.0
+    derived = {"lengthscale": significant(case["reach"] * unit, 7)}
+    if "noise_ratio" in case:
+        derived["noise"] = significant(case["noise_ratio"] * case["variance"], 7)
+    return derived
+
+
+def with_examples(space: Space, *examples: Case) -> Space:
+    """The space with these examples, less the parameters that it does not have."""
+    return replace(space, examples=[{name: one[name] for name in one if name in space.axes} for one in examples])
+
+
+SIZES = Integer(1, 64)
+_POINTS = Space(
+    {
+        "points": SIZES,
+        "dimensions": Choice((1, 1, 2, 3, 4, 5)),
+        "offset": Choice((0.0, 0.0, YEARS, TIMESTAMPS)),
+        "reach": Real(1e-3, 1e3, plain=1.0),
+        "spacing": Real(0.01, 4, plain=1.0),
+        "variance": Real(0.01, 1e10, plain=1.0),
+        "repeats": Choice((False, False, True)),
+        "layout": Layout(),
+    },
+    derive=_lengthscale_and_noise,
+)
+
+PAIRS = _POINTS.but(targets=SIZES)
+PRIOR = _POINTS.but(kernel=Choice(KERNELS, declinable=True))
+DATA = PRIOR.but(noise_ratio=Real(1e-6, 1, plain=0.1))
+POSTERIOR = DATA.but(targets=SIZES)
+
+# Small and well conditioned even in single precision, for requirements that have nothing to do with either.
+ORDINARY_PRIOR = PRIOR.but(
+    points=Integer(1, 8), dimensions=Choice((1, 2)), offset=Choice((0.0,)), spacing=Real(0.3, 3, plain=1.0)
+)
+ORDINARY = ORDINARY_PRIOR.but(noise_ratio=Real(0.02, 1, plain=0.1), targets=Integer(1, 8))
+
+# The bounds grow with offset / lengthscale times the size and conditioning of the data. These keep them tight.
+TIGHT_TIMESTAMPS = POSTERIOR.but(
+    offset=Choice((TIMESTAMPS,)),
+    reach=Real(5e-3, 100, plain=0.01),
+    points=Integer(1, 12),
+    noise_ratio=Real(0.02, 1, plain=0.1),
+)
+
+# A smooth kernel on close points is singular to working precision, so an absolute jitter is lost at a large variance.
+SINGULAR: Case = {"points": 20, "targets": 20, "spacing": 0.05, "variance": 1e8, "noise_ratio": 0.01}
+_SCATTERED: Case = {"spacing": 0.03, "variance": 3.0, "noise_ratio": 0.01, "layout": 1}
+MANY_POINTS = _SCATTERED | {"points": LARGE, "targets": 9}
+MANY_TARGETS = _SCATTERED | {"points": 9, "targets": LARGE}
+
+EXTREME = POSTERIOR.but(
+    points=Integer(1, 24),
+    offset=Choice((0.0,)),
+    reach=Real(1e-60, 1e60, plain=1.0),
+    spacing=Real(1e-9, 1e6, plain=1.0),
+    variance=Real(1e-60, 1e60, plain=1.0),
+    noise_ratio=Real(1e-18, 1e12, plain=0.1),
+)

@@ -1,0 +1,100 @@
+"""Build the arrays of a case."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from stochcheck.arrays import Floats
+from stochcheck.evidence.precision import Precision
+from stochcheck.laws.gp.oracle import Kernel, Posterior, Regression
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A kernel and points, with observations there and targets for the operations that take them."""
+
+    kernel: Kernel
+    X: Floats
+    y: Floats
+    targets: Floats
+    noise: float
+
+    @classmethod
+    def of(
+        cls,
+        *,
+        kernel: str,
+        lengthscale: float,
+        variance: float,
+        points: int,
+        dimensions: int,
+        offset: float,
+        spacing: float,
+        repeats: bool,
+        layout: int,
+        targets: int = 1,
+        noise: float = 0.0,
+        **_: object,
+    ) -> "Problem":
+        rng = np.random.default_rng(layout)
+        # Layout 0 and a few others are regular grids, for which libraries have short cuts.
+        if layout % 5 == 0:
+            steps, target_steps = _grid(points, targets, dimensions)
+        else:
+            steps, target_steps = _scatter(points, targets, dimensions, spacing, rng)
+        if repeats:
+            for rows in (steps, target_steps):
+                rows[1::3] = rows[:-1:3]
+        origin = offset * (np.arange(dimensions) == 0)
+        X, at = (origin + rows * (spacing * lengthscale) for rows in (steps, target_steps))
+        # A smooth signal whose mean is not zero, to three decimals of the kernel's deviation.
+        signal = 0.5 + np.cos(spacing * steps.sum(axis=1) / math.sqrt(dimensions) + layout)
+        y = math.sqrt(variance) * np.round(signal + math.sqrt(noise / variance) * rng.standard_normal(points), 3)
+        return cls(Kernel(kernel, lengthscale, variance), X, y, at, noise)
+
+    @property
+    def deviation(self) -> float:
+        """The natural scale of a mean."""
+        return math.sqrt(self.kernel.variance)
+
+    def but(self, **changes: Any) -> "Problem":
+        return replace(self, **changes)
+
+    def regression(self, precision: Precision) -> Regression:
+        data = Regression(self.kernel, self.X, self.y, self.noise)
+        data.require_within(precision)
+        return data
+
+    def posterior(self, precision: Precision) -> Posterior:
+        return Posterior(self.regression(precision), self.targets)
+
+    def arguments(self) -> dict[str, Any]:
+        """A value for each parameter name of the law's operations, but n and rng."""
+        kernel = self.kernel
+        arrays = {"X": self.X, "X1": self.X, "Xtr": self.X, "X2": self.targets, "Xte": self.targets, "ytr": self.y}
+        scalars = {"lengthscale": kernel.lengthscale, "variance": kernel.variance, "noise": self.noise}
+        return arrays | scalars | {"kernel": kernel.argument}
+
+
+def _grid(points: int, targets: int, dimensions: int) -> tuple[Floats, Floats]:
+    """Points at whole steps. The first target lies a step before them, and the rest between and beyond."""
+    side = math.ceil(max(points, targets) ** (1 / dimensions))
+    lattice = np.column_stack(np.unravel_index(np.arange(max(points, targets)), (side,) * dimensions, order="F"))
+    between = lattice[:targets] - 0.5
+    between[0] = -1
+    return lattice[:points].astype(float), between
+
+
+def _scatter(
+    points: int, targets: int, dimensions: int, spacing: float, rng: np.random.Generator
+) -> tuple[Floats, Floats]:
+    """Points in no order. Targets take turns: up to two lengthscales beyond the points, among them, and on one."""
+    half = max(points, targets) ** (1 / dimensions) / 2
+    steps, among = (rng.uniform(-half, half, (rows, dimensions)) for rows in (points, targets))
+    outside = among[::3, 0]
+    outside[:] = np.sign(outside) * (half + rng.uniform(0.3, 2, len(outside)) / spacing)
+    on_points = among[2::3][:points]
+    on_points[:] = steps[: len(on_points)]
+    return steps.round(3), among.round(3)
