@@ -1,7 +1,8 @@
 """What a run is asked to do. With the subject, the plan fixes every case, draw and verdict."""
 
+import difflib
 import secrets
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from datetime import date
 from typing import Annotated, Any, Literal, Self, TypeAlias
@@ -94,6 +95,10 @@ class Draws(Rerun):
     """The draws on which a stored case failed."""
 
     seed: Seed
+
+    @property
+    def conditions(self) -> Rerun:
+        return Rerun(**self.model_dump(exclude={"seed"}))
 
 
 class RecordedEffect(Part):
@@ -190,3 +195,8 @@ def explain_invalid(error: ValidationError) -> str:
     message = first["msg"].removeprefix("Value error, ").replace("tuple", "list").replace("Tuple", "List")
     given = f" (got {first['input']!r:.60})" if isinstance(first["input"], str | int | float) and place else ""
     return f"{place}: {message}{given}".removeprefix(": ")
+
+
+def suggestion(name: str, known: Collection[str]) -> str:
+    """The end of a message about an unknown name."""
+    return "".join(f"; did you mean {near}?" for near in difflib.get_close_matches(name, known, n=1))

@@ -29,6 +29,10 @@ def main() -> None:
         app(prog_name="stochcheck")
     except UsageError as error:
         _leave(str(error), 2)
+    except SystemExit as ending:
+        if ending.code != 128 + signal.SIGINT:
+            raise
+        _leave("interrupted", 3)
     except OSError as error:
         _leave(f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}", 3)
     except Exception:

@@ -8,7 +8,9 @@ from typer import Argument, Option
 SubjectArgument = Annotated[
     str | None,
     Argument(
-        metavar="[SUBJECT]", help="A .py file, a module or a bundled adapter. [default: stochref]", show_default=False
+        metavar="[SUBJECT]",
+        help="A .py or .R file, a module or a bundled adapter. [default: stochref]",
+        show_default=False,
     ),
 ]
 Python = Annotated[str | None, Option(metavar="INTERPRETER", help="Run the subject under this Python.")]
@@ -18,5 +20,8 @@ Extensions = Annotated[
     list[str] | None, Option("--extension", metavar="FILE", help="A file or module that declares your own laws.")
 ]
 ReportArgument = Annotated[Path, Argument(metavar="[REPORT]", help="A report.json, or its folder.")]
+Config = Annotated[
+    Path | None, Option(metavar="FILE", help="The settings. [default: the nearest stochcheck.toml or pyproject.toml]")
+]
 
 LATEST = Path("reports/latest")

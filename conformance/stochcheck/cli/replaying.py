@@ -27,19 +27,16 @@ def replay(
     from stochcheck.subjects.target import Target
 
     other = Target(subject=subject, python=python, command=command) if subject or python or command else None
-    console, statuses = Console(), set()
-    try:
-        for result in replay_report(report, only or (), other):
-            statuses.add(result.status)
-            if result.findings:
-                terminal.show_failure(result, None, console)
-            else:
-                words = "no longer fails" if result.status == "pass" else "; ".join(result.not_judged)
-                terminal.say(
-                    console, (f"\n{result.status.upper()} ", terminal.STYLES[result.status]), f"{result.id}: {words}"
-                )
-    except KeyboardInterrupt:
-        raise Exit(ExitStatus.INCOMPLETE) from None
-    if statuses & {"fail", "error", "waived"}:
+    console, results = Console(), []
+    for result in replay_report(report, only or (), other):
+        results.append(result)
+        if result.findings:
+            terminal.show_failure(result, None, console)
+        else:
+            words = "; ".join(result.not_judged) if result.status == "unsupported" else "no longer fails"
+            status = (f"\n{result.status.upper()} ", terminal.STYLES[result.status])
+            terminal.say(console, status, f"{result.id}: {words}")
+    if any(result.findings for result in results):
         raise Exit(ExitStatus.DOES_NOT_CONFORM)
-    raise Exit(ExitStatus.NOTHING_JUDGED if "unsupported" in statuses else ExitStatus.CONFORMS)
+    unsupported = any(result.status == "unsupported" for result in results)
+    raise Exit(ExitStatus.NOTHING_JUDGED if unsupported else ExitStatus.CONFORMS)

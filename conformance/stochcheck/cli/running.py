@@ -1,12 +1,16 @@
 """`stochcheck run`"""
 
+import contextlib
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, NoReturn
 
 from typer import Exit, Option
 
-from stochcheck.cli.options import LATEST, Command, Extensions, Only, Python, SubjectArgument
+from stochcheck.cli.options import LATEST, Command, Config, Extensions, Only, Python, SubjectArgument
+
+if TYPE_CHECKING:
+    from stochcheck.report.record import Report
 
 
 def run(
@@ -14,8 +18,8 @@ def run(
     only: Only = None,
     level: Annotated[str | None, Option(metavar="core|strict", help="[default: core]")] = None,
     profile: Annotated[str | None, Option(metavar="quick|default|certify", help="How many cases and draws.")] = None,
-    seed: Annotated[int | None, Option(help="Repeat a run. [default: fresh]")] = None,
-    out: Annotated[Path, Option(metavar="DIR", help="Where the reports go.")] = LATEST,
+    seed: Annotated[int | None, Option(help="Repeat a run. [default: $STOCHCHECK_SEED, or fresh]")] = None,
+    out: Annotated[Path | None, Option(metavar="DIR", help=f"Where the reports go. [default: {LATEST}]")] = None,
     workers: Annotated[int | None, Option("-n", "--workers", help="[default: all cores]")] = None,
     python: Python = None,
     command: Command = None,
@@ -23,30 +27,56 @@ def run(
     memory: Annotated[float | None, Option(metavar="GIB", help="The subject's memory limit. [default: 4]")] = None,
     alpha: Annotated[float | None, Option(help="The run's false-alarm bound. [default: 1e-9]")] = None,
     extensions: Extensions = None,
+    config: Config = None,
+    no_config: Annotated[bool, Option("--no-config", help="Ignore the settings and the kept cases.")] = False,
+    shard: Annotated[str | None, Option(metavar="I/N", help="Run one part, for `merge`. Needs a seed.")] = None,
+    tx: Annotated[list[str] | None, Option(metavar="GATEWAY", help="Work on a host, such as ssh=HOST.")] = None,
 ) -> None:
     """Judge a subject and write its reports.
 
     Exit status: 0 it conforms; 1 it does not; 2 nothing could be judged; 3 the run is incomplete.
     """
-    from rich.console import Console
-
     from stochcheck.engine import session
-    from stochcheck.plan import Plan
-    from stochcheck.report import files, terminal
-    from stochcheck.report.verdict import exit_status
+    from stochcheck.errors import UsageError
+    from stochcheck.gate import settings
 
-    plan = Plan.of(
-        target={"subject": subject, "python": python, "command": command},
-        only=only,
+    if config and no_config:
+        raise UsageError("give --config or --no-config, not both")
+    setup = settings.set_up(
+        None if no_config else settings.find(config),
+        subject=subject,
+        python=python,
+        command=command,
+        only=only or None,
         level=level,
         profile=profile,
         seed=seed,
         alpha=alpha,
         timeout=timeout,
         memory=memory,
-        extensions=extensions,
+        extensions=extensions or None,
+        out=None if out is None else str(out),
+        workers=workers,
+        tx=tx or None,
+        shard=shard,
     )
-    with terminal.progress(Console(file=sys.stderr)) as on_progress:
-        report = session.run(plan, out, workers, on_progress)
+
+    from rich.console import Console
+
+    from stochcheck.report import terminal
+
+    out = setup.out or LATEST
+    folder = out.absolute()
+    with terminal.progress(Console(file=sys.stderr)) as on_progress, contextlib.chdir(setup.directory):
+        report = session.run(setup.plan, folder, setup.workers, on_progress, setup.hosts)
+    conclude(report, out)
+
+
+def conclude(report: "Report", out: Path) -> NoReturn:
+    from rich.console import Console
+
+    from stochcheck.report import files, terminal
+    from stochcheck.report.verdict import job_status
+
     terminal.show(report, out / files.RECORD, Console())
-    raise Exit(exit_status(report))
+    raise Exit(job_status(report))

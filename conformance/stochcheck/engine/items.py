@@ -1,49 +1,62 @@
-"""The pytest plugin of a run: each selected check is an item, here or on an xdist worker."""
+"""The pytest plugin of a run: each selected check is an item, here or on an xdist worker.
 
-from functools import cached_property
+Everything goes back to the controller as pytest's own reports, so the controller loads neither the laws nor the
+subject, and starts its workers at once.
+"""
+
+from collections.abc import Callable, Iterator
+from datetime import date
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import pytest
+from pydantic import BaseModel
 
+from stochcheck.errors import UsageError
 from stochcheck.plan import Plan
 from stochcheck.subjects.connection import Connection
 from stochcheck.subjects.patience import Patience
 
-RESULT = "stochcheck_result"
-"""The name of the item's user property that carries its result, as JSON."""
+if TYPE_CHECKING:
+    from stochcheck.engine.runner import Runner
 
-PICTURE = "stochcheck_picture"
+RESULT, PICTURE = "stochcheck_result", "stochcheck_picture"
+"""The names of the user properties that carry an item's results, as JSON."""
+
+OUTLINE = "stochcheck outline"
+"""The node id of the collection report whose text is the outline, or, if it failed, why there is none."""
+
+Job = Callable[[], Iterator[tuple[str, BaseModel]]]
+
+
+class Briefing(BaseModel):
+    plan: Plan
+    today: date
+    scratch: Path
+    done: set[str] = set()
+    """The items to leave out, when a run is taken up again after losing a worker."""
 
 
 class Workbench:
     """One process's plan and subject."""
 
-    def __init__(self, plan: Plan, connection: Connection) -> None:
-        self.plan, self.connection = plan, connection
-
-    @cached_property
-    def runner(self) -> Any:
-        # Imported late, so that the subject loads while these imports do.
-        from stochcheck.engine.runner import Runner
-        from stochcheck.laws import catalogue
-
-        return Runner(self.plan, catalogue.load(self.plan.extensions), self.connection)
+    def __init__(self, briefing: Briefing) -> None:
+        self._briefing = briefing
+        self._connection: Connection | None = None
 
     @pytest.hookimpl
     def pytest_collection(self, session: pytest.Session) -> bool:
-        checks = self.runner.catalogue.select(self.plan.only, self.plan.level)
-        # The longest go first, so that the workers finish together.
+        outcome: Literal["skipped", "failed"]
+        try:
+            (text, jobs), outcome = self._prepare(), "skipped"  # xdist passes on no report that passed.
+        except UsageError as error:
+            (text, jobs), outcome = (str(error), {}), "failed"
+        session.config.hook.pytest_collectreport(report=pytest.CollectReport(OUTLINE, outcome, text, []))
         session.items = [
-            CheckItem.from_parent(session, name=check.id, nodeid=check.id, workbench=self)
-            for check in sorted(checks, key=lambda check: -check.effort)
-        ]
-        # Pictures belong to a run of a whole law, and go last, to fill the gaps.
-        session.items += [
-            PicturesItem.from_parent(session, name=name, nodeid=name, workbench=self, law=law)
-            for index, law in enumerate(self.runner.catalogue.laws)
-            if law.illustrations and (not self.plan.only or law.name in self.plan.only)
-            for name in [f"pictures of {law.name} ({index})"]
+            Item.from_parent(session, name=name, nodeid=name, job=job)
+            for name, job in jobs.items()
+            if name not in self._briefing.done
         ]
         session.testscollected = len(session.items)
         session.config.hook.pytest_collection_finish(session=session)
@@ -51,35 +64,52 @@ class Workbench:
 
     @pytest.hookimpl
     def pytest_unconfigure(self) -> None:
-        self.connection.close()
+        if self._connection is not None:
+            self._connection.close()
+
+    def _prepare(self) -> tuple[str, dict[str, Job]]:
+        plan = self._briefing.plan
+        self._connection = Connection(plan.target, Patience(plan.timeout, self._briefing.scratch), plan.memory)
+        # Imported late, so that the subject loads while these imports do.
+        from stochcheck.engine.outline import outline
+        from stochcheck.engine.runner import Runner
+        from stochcheck.laws import catalogue
+
+        runner = Runner(plan, catalogue.load(plan.extensions), self._connection)
+        outlined = outline(runner, self._briefing.today)
+        # The longest go first, so that the workers finish together.
+        checks = sorted(outlined.part, key=lambda name: -runner.catalogue.checks[name].effort)
+        jobs: dict[str, Job] = {name: partial(_check, runner, name) for name in checks}
+        # Pictures belong to a run of a whole law, and go last, to fill the gaps.
+        for index, law in enumerate(runner.catalogue.laws):
+            ours = plan.shard is None or index % plan.shard.count == plan.shard.index - 1
+            if law.illustrations and ours and (not plan.only or law.name in plan.only):
+                jobs[f"pictures of {law.name} ({index})"] = partial(_pictures, runner, index)
+        return outlined.model_dump_json(), jobs
 
 
-class CheckItem(pytest.Item):
-    def __init__(self, *, workbench: Workbench, **details: Any) -> None:
+class Item(pytest.Item):
+    def __init__(self, *, job: Job, **details: Any) -> None:
         super().__init__(**details)
-        self._workbench = workbench
+        self._job = job
 
     def runtest(self) -> None:
-        runner = self._workbench.runner
-        result = runner.run(runner.catalogue.checks[self.name])
-        self.user_properties.append((RESULT, result.model_dump_json()))
+        self.user_properties += [(name, record.model_dump_json()) for name, record in self._job()]
 
 
-class PicturesItem(pytest.Item):
-    def __init__(self, *, workbench: Workbench, law: Any, **details: Any) -> None:
-        super().__init__(**details)
-        self._workbench, self._law = workbench, law
+def _check(runner: "Runner", name: str) -> Iterator[tuple[str, BaseModel]]:
+    yield RESULT, runner.run(runner.catalogue.checks[name])
 
-    def runtest(self) -> None:
-        from stochcheck.engine import pictures
 
-        for picture in pictures.draw(self._law, self._workbench.connection, self._workbench.plan.seed):
-            self.user_properties.append((PICTURE, picture.model_dump_json()))
+def _pictures(runner: "Runner", law: int) -> Iterator[tuple[str, BaseModel]]:
+    from stochcheck.engine import pictures
+
+    with runner.steady():
+        drawn = pictures.draw(runner.catalogue.laws[law], runner.connection, runner.plan.seed)
+    yield from ((PICTURE, picture) for picture in drawn)
 
 
 def pytest_configure(config: pytest.Config) -> None:
     """On an xdist worker, set up from what the controller sent."""
     if (given := getattr(config, "workerinput", {}).get("stochcheck")) is not None:
-        plan = Plan.model_validate_json(given["plan"])
-        connection = Connection(plan.target, Patience(plan.timeout, Path(given["scratch"])), plan.memory)
-        config.pluginmanager.register(Workbench(plan, connection))
+        config.pluginmanager.register(Workbench(Briefing.model_validate_json(given)))

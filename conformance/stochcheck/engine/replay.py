@@ -5,43 +5,62 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from stochcheck.engine.runner import Runner
+from stochcheck.engine.vetting import vet
 from stochcheck.errors import UsageError
 from stochcheck.laws import catalogue
 from stochcheck.plan import Plan
 from stochcheck.report import files
-from stochcheck.report.record import CheckResult
+from stochcheck.report.record import CheckResult, Report
 from stochcheck.subjects.connection import Connection
 from stochcheck.subjects.patience import Patience
 from stochcheck.subjects.target import Target
 
 
 def replay_report(path: Path, only: Sequence[str] = (), other: Target | None = None) -> Iterator[CheckResult]:
+    """Each failed check again, with the findings that remain. Waived findings are replayed if there are no others."""
     report = files.read(path)
-    failed = [c for c in report.checks if c.findings and (not only or c.id in only or c.law in only)]
+    chosen = [check for check in report.checks if not only or check.id in only or check.law in only]
+    failed = [check for check in chosen if check.failures] or [check for check in chosen if check.findings]
     if not failed:
         raise UsageError(f"{path} records no failure{' of ' + ', '.join(only) if only else ''} to replay")
-    plan = report.plan
-    if other is not None:
-        named = other if other.subject or other.command else plan.target.model_copy(update={"python": other.python})
-        plan = plan.model_copy(update={"target": named})
-    with contextlib.ExitStack() as stack:
-        try:
-            runner = _runner(plan, stack)
-        except UsageError:
-            # The subject's path is relative to where the run was started, which need not be here.
-            started_in = files.locate(path).resolve().parent / report.directory
-            if not started_in.is_dir():
-                raise
-            stack.enter_context(contextlib.chdir(started_in))
-            runner = _runner(plan, stack)
+    with reopened(report, path, other) as runner:
         for recorded in failed:
             if recorded.id not in runner.catalogue.checks:
                 raise UsageError(f"this stochcheck has no check called {recorded.id}")
-            yield runner.replay(runner.catalogue.checks[recorded.id], recorded.findings)
+            result = runner.replay(runner.catalogue.checks[recorded.id], recorded.failures or recorded.findings)
+            yield result.model_copy(update={"findings": result.failures}) if recorded.failures else result
 
 
-def _runner(plan: Plan, stack: contextlib.ExitStack) -> Runner:
-    connection = stack.enter_context(Connection(plan.target, Patience(plan.timeout), plan.memory))
-    runner = Runner(plan, catalogue.load(plan.extensions), connection)
-    _ = connection.greeting
-    return runner
+@contextlib.contextmanager
+def reopened(report: Report, path: Path, other: Target | None = None) -> Iterator[Runner]:
+    """A runner for the report's plan, on its subject or another."""
+    plan, started_in = report.plan, files.locate(path).resolve().parent / report.directory
+    if other is not None:
+        target = (other if other.subject or other.command else plan.target).model_copy(update={"python": other.python})
+        theirs = [started_in / name for name in plan.extensions]
+        extensions = [str(file) if file.is_file() else name for file, name in zip(theirs, plan.extensions, strict=True)]
+        plan = plan.model_copy(update={"target": target, "extensions": tuple(extensions)})
+    # The recorded paths are relative to where the run started. A report that has since been moved, as from CI to
+    # a checkout, is replayed here. So is a subject that is named here.
+    folders = [Path.cwd()] if other and (other.subject or other.command) else [started_in, Path.cwd()]
+    refusals = []
+    for folder in dict.fromkeys(folder.resolve() for folder in folders if folder.is_dir()):
+        with contextlib.chdir(folder), contextlib.ExitStack() as stack:
+            try:
+                runner = stack.enter_context(opened(plan))
+            except UsageError as error:
+                refusals.append(error)
+                continue
+            yield runner
+            return
+    raise refusals[0]
+
+
+@contextlib.contextmanager
+def opened(plan: Plan) -> Iterator[Runner]:
+    """A runner whose subject has loaded."""
+    with Connection(plan.target, Patience(plan.timeout), plan.memory) as connection:
+        runner = Runner(plan, catalogue.load(plan.extensions), connection)
+        vet(plan, runner.catalogue)
+        _ = connection.greeting
+        yield runner

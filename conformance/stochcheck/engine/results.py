@@ -4,8 +4,10 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 
-from stochcheck.engine.examination import Examination, Trial
-from stochcheck.report.record import CaseTable, CheckResult, Finding, Status
+from stochcheck.engine.examination import Trial
+from stochcheck.engine.splits import Split
+from stochcheck.plan import Plan, Waiver
+from stochcheck.report.record import CaseTable, CheckResult, Finding, Status, WaiverProblem
 from stochcheck.report.wording import counted
 from stochcheck.spec import Check
 from stochcheck.spec.space import significant
@@ -13,7 +15,51 @@ from stochcheck.spec.space import significant
 MOST_REASONS = 12
 
 
-def unjudged(check: Check, *reasons: str) -> CheckResult:
+def unsupported(check: Check, plan: Plan, reason: str) -> CheckResult:
+    result = _blank(check, [reason])
+    result.stale = [_stale(waiver, reason) for waiver in plan.waivers if waiver.check == check.id]
+    return result
+
+
+def summarise(check: Check, splits: Sequence[Split]) -> CheckResult:
+    trials = [trial for split in splits for trial in split.examination.trials]
+    result = _blank(check, _reasons(check, trials))
+    result.judged = sum(split.examination.judged for split in splits)
+    result.draws = sum(split.examination.draws for split in splits)
+    for split in splits:
+        found = split.findings + ([] if split.stored else partly_declined(check, split.examination.trials, trials))
+        result.findings += [one.model_copy(update={"waiver": split.waiver, "seed": split.seed}) for one in found]
+        if split.stored and split.waiver and (why := split.stale or ("" if result.judged else "nothing is judged")):
+            result.stale.append(_stale(split.waiver, why))
+    result.waivers = _in_force(splits, result)
+    result.status = _status(result)
+    # What a result rules out, it rules out for the cases that could have failed it.
+    binding = [split.examination for split in splits if split.waiver not in result.waivers]
+    result.estimates = max(binding, key=lambda one: len(one.trials)).estimates if binding else []
+    result.open_suspects = [suspect for examination in binding for suspect in examination.open_suspects]
+    if errors := [t.relative_error for one in binding for t in one.trials if t.relative_error is not None]:
+        result.digits = round(abs(math.log10(min(max(*errors, 1e-16), 1.0))), 1)
+    result.cases = _case_table(check, trials)
+    result.cases.outcomes = [
+        "waived" if split.waiver and trial.outcome == "failed" else trial.outcome
+        for split in splits
+        for trial in split.examination.trials
+    ]
+    return result
+
+
+def partly_declined(check: Check, trials: Sequence[Trial], everywhere: Sequence[Trial]) -> list[Finding]:
+    """A subject may decline a whole form of input, but not some of its core values."""
+    form = check.space.form_of
+    answered = {form(trial.case) for trial in everywhere if trial.outcome in ("passed", "failed")}
+    for trial in trials if check.level == "core" and not check.may_refuse else ():
+        if trial.outcome == "declined" and form(trial.case) in answered:
+            observed = f"declined this core case but answered others like it: {trial.note}"
+            return [Finding(kind="declined", quantity="the core range", case=trial.case, observed=observed)]
+    return []
+
+
+def _blank(check: Check, reasons: list[str]) -> CheckResult:
     return CheckResult(
         id=check.id,
         status="unsupported",
@@ -24,37 +70,27 @@ def unjudged(check: Check, *reasons: str) -> CheckResult:
         source=check.source,
         operations=list(check.operations),
         ranges=check.space.ranges(),
-        not_judged=list(reasons),
+        not_judged=reasons,
     )
 
 
-def summarise(check: Check, examination: Examination, findings: Sequence[Finding]) -> CheckResult:
-    result = unjudged(check, *_reasons(check, examination.trials))
-    result.status = status(findings, examination.judged)
-    result.judged, result.findings = examination.judged, list(findings)
-    result.draws, result.estimates = examination.draws, examination.estimates
-    result.open_suspects = examination.open_suspects
-    result.cases = _case_table(check, examination.trials)
-    if errors := [trial.relative_error for trial in examination.trials if trial.relative_error is not None]:
-        result.digits = round(abs(math.log10(min(max(*errors, 1e-16), 1.0))), 1)
-    return result
+def _status(result: CheckResult) -> Status:
+    if result.failures:
+        return "fail" if any(finding.kind == "wrong" for finding in result.failures) else "error"
+    return "waived" if result.waivers else "pass" if result.judged else "unsupported"
 
 
-def status(findings: Sequence[Finding], judged: int) -> Status:
-    if findings:
-        return "fail" if any(finding.kind == "wrong" for finding in findings) else "error"
-    return "pass" if judged else "unsupported"
+def _in_force(splits: Sequence[Split], result: CheckResult) -> list[Waiver]:
+    """The waivers that excuse a finding, or that would have: they cover a judged case and are not stale."""
+    stale = [problem.waiver for problem in result.stale]
+    waivers = [finding.waiver for finding in result.findings]
+    waivers += [split.waiver for split in splits if split.examination.judged and split.waiver not in stale]
+    return [waiver for index, waiver in enumerate(waivers) if waiver is not None and waiver not in waivers[:index]]
 
 
-def partly_declined(check: Check, trials: Sequence[Trial]) -> list[Finding]:
-    """A subject may decline a whole form of input, but not some of its core values."""
-    form = check.space.form_of
-    answered = {form(trial.case) for trial in trials if trial.outcome in ("passed", "failed")}
-    for trial in trials if check.level == "core" and not check.may_refuse else ():
-        if trial.outcome == "declined" and form(trial.case) in answered:
-            observed = f"declined this core case but answered others like it: {trial.note}"
-            return [Finding(kind="declined", quantity="the core range", case=trial.case, observed=observed)]
-    return []
+def _stale(waiver: Waiver, reason: str) -> WaiverProblem:
+    message = f"The waiver of {waiver.check} is stale: {reason}. Remove it."
+    return WaiverProblem(waiver=waiver, kind="stale", message=message)
 
 
 def _reasons(check: Check, trials: Sequence[Trial]) -> list[str]:

@@ -1,22 +1,26 @@
 """Run one check from its cases to its result. The command, the Python API and users' own tests all come here."""
 
 import time
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
 
+import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from stochcheck.engine import cases, diagnose, results, seeds
-from stochcheck.engine.examination import Examination, Examiner, Trial
+from stochcheck.engine import cases, results, stored
+from stochcheck.engine.examination import Examiner
 from stochcheck.engine.examine import examine
-from stochcheck.engine.shrink import conditions_to_show, shrink, signature
+from stochcheck.engine.explain import Explainer
+from stochcheck.engine.splits import Split, divide
+from stochcheck.engine.tailoring import Tailored
 from stochcheck.laws.catalogue import Catalogue
-from stochcheck.plan import PROFILES, Plan
-from stochcheck.report.record import CheckResult, Finding, Rerun, Seconds, Throughput
+from stochcheck.plan import PROFILES, Plan, Rerun
+from stochcheck.report.record import CheckResult, Finding, Seconds, Throughput
 from stochcheck.spec import Case, Check, Subject
 from stochcheck.subjects.connection import Connection
+from stochcheck.subjects.patience import Patience
 
-MOST_FINDINGS = 5
 EXPLAINING_SCREENS = 2
 """Explaining a statistical failure may cost about this many times the check's own screen."""
 
@@ -29,22 +33,24 @@ class Runner:
 
     def __post_init__(self) -> None:
         self._threads = ThreadpoolController()
+        self._patience_with_waived = Patience(self.connection.patience.timeout)
 
     def run(self, check: Check) -> CheckResult:
-        offered = self.connection.greeting.operations
-        missing = [operation for operation in check.operations if operation not in offered]
-        if missing and (not check.visits_operations or len(missing) == len(check.operations)):
-            return results.unjudged(check, f"the subject has no {', '.join(missing)}")
+        tailored = Tailored(check, self.plan, self.catalogue)
+        if not self.supports(check):
+            missing = [operation for operation in check.operations if not self._offers(operation)]
+            return results.unsupported(tailored.check, self.plan, f"the subject has no {', '.join(missing)}")
         self.connection.patience.catch_up()
         self.connection.usage.clear()
         started, waited = time.perf_counter(), self.connection.waited
-        # With one thread the oracle rounds alike however many workers there are.
-        with self._threads.limit(limits=1):
-            planned = self.cases(check)
-            examiner = self.examiner(check, Rerun(stream="main", work=self._work(check) / len(planned)))
-            examination = examine(examiner, [case for case in planned if case.get("operation") not in missing])
-            result = results.summarise(check, examination, self.explain(examiner, examination))
-        subject, judge = self.connection.waited - waited, examination.judge_seconds
+        with self.steady():
+            splits = self._splits(tailored)
+            for split in splits:
+                self._examine(tailored.check, split, splits)
+        if not splits:
+            return results.unsupported(tailored.check, self.plan, "none of its cases lies in the chosen ranges")
+        result = results.summarise(tailored.check, splits)
+        subject, judge = self.connection.waited - waited, sum(split.examination.judge_seconds for split in splits)
         oracle = time.perf_counter() - started - subject - judge
         result.seconds = Seconds(subject=round(subject, 3), oracle=round(oracle, 3), judge=round(judge, 3))
         result.throughput = {
@@ -55,49 +61,75 @@ class Runner:
 
     def replay(self, check: Check, findings: Sequence[Finding]) -> CheckResult:
         """Repeat recorded findings with their very draws."""
-        reruns = [(finding.case, finding.rerun) for finding in findings if finding.rerun is not None]
-        offered = any(operation in self.connection.greeting.operations for operation in check.operations)
-        if len(reruns) < len(findings) or not offered:
+        if not self.supports(check) or any(finding.rerun is None for finding in findings):
             return self.run(check)
-        with self._threads.limit(limits=1):
-            again = Examination([examine(self.examiner(check, rerun), [case]).trials[0] for case, rerun in reruns])
-        return results.summarise(check, again, again.findings)
+        again = []
+        with self.steady():
+            tailored = Tailored(check, self.plan, self.catalogue)
+            shares = max(1, len(self._splits(tailored)))
+            for finding in findings:
+                assert finding.rerun is not None
+                split = Split([finding.case], finding.rerun, lambda _: False, seed=finding.seed)
+                split.examination = examine(self.examiner(check, finding.rerun, shares, finding.seed), split.cases)
+                split.findings = split.examination.findings
+                again.append(split)
+        return results.summarise(tailored.check, again)
+
+    def supports(self, check: Check) -> bool:
+        return (any if check.visits_operations else all)(map(self._offers, check.operations))
 
     def cases(self, check: Check) -> list[Case]:
-        profile = PROFILES[self.plan.profile]
-        count = profile.numerical_cases if check.kind == "numerical" else profile.statistical_cases
-        return cases.generate(check.space, count, seeds.derive(self.plan.seed, check.id, "cases"))
+        """The user's points, then the profile's cases."""
+        tailored = Tailored(check, self.plan, self.catalogue)
+        return cases.distinct([*tailored.points(), *tailored.generated()])
 
-    def examiner(self, check: Check, conditions: Rerun) -> Examiner:
-        alpha = self.catalogue.share_of(self.plan.alpha)
-        return Examiner(check, Subject(self.connection), self.catalogue, self.plan.seed, alpha, conditions)
+    def answerable(self, planned: Sequence[Case]) -> list[Case]:
+        """The cases but those that name an operation which the subject lacks."""
+        return [case for case in planned if "operation" not in case or self._offers(case["operation"])]
 
-    def explain(self, examiner: Examiner, examination: Examination) -> list[Finding]:
-        """Each kind of failure once, shrunk and diagnosed."""
-        kinds: dict[tuple[str, ...], list[Trial]] = {}
-        for trial in examination.trials:
-            if trial.finding is not None:
-                kinds.setdefault(signature(trial.finding), []).append(trial)
-        explained = [self._explain(examiner, trials) for trials in list(kinds.values())[:MOST_FINDINGS]]
-        return explained + results.partly_declined(examiner.check, examination.trials)
+    def examiner(self, check: Check, conditions: Rerun, shares: int = 1, seed: int | None = None) -> Examiner:
+        """`shares` is the number of examinations between which the check's level is divided."""
+        alpha = self.catalogue.share_of(self.plan.alpha) / shares
+        seed = self.plan.seed if seed is None else seed
+        return Examiner(check, Subject(self.connection), self.catalogue, seed, alpha, conditions)
 
-    def _explain(self, examiner: Examiner, trials: Sequence[Trial]) -> Finding:
-        # The grossest error is the likeliest to survive shrinking, and the plainest to read.
-        trial = max(trials, key=lambda trial: min(trial.relative_error or 0.0, 0.1))
-        assert trial.finding is not None
-        budget = EXPLAINING_SCREENS * self._work(examiner.check)
-        hurried = replace(examiner, subject=Subject(self.connection, hurried=True))
-        finding = shrink(examiner, hurried, trial, trial.finding, budget)
-        conditions = conditions_to_show(examiner, trial, trial.finding)
-        if finding.kind in ("wrong", "raised") and 8 * conditions.work <= budget:
-            failed = [finding.case, *(other.case for other in (trial, *trials[-2:]))]
-            # The repair must cure everything about these cases, not only the symptom that was seen first.
-            unfocused = conditions.model_copy(update={"view": None, "direction": None})
-            for mixup in diagnose.candidates(examiner.check, self.catalogue, finding.call.partition("(")[0]):
-                subject = Subject(self.connection, hurried=True, repair=mixup)
-                if diagnose.cures(replace(examiner, subject=subject, conditions=unfocused), cases.distinct(failed)):
-                    finding.hints.append(mixup.hint)
-        return finding
-
-    def _work(self, check: Check) -> float:
+    def screen_work(self, check: Check) -> float:
         return check.effort * PROFILES[self.plan.profile].work
+
+    @contextmanager
+    def steady(self) -> Iterator[None]:
+        """With one thread the oracle rounds alike however many workers there are."""
+        with self._threads.limit(limits=1), np.errstate(all="ignore"):
+            yield
+
+    def _offers(self, operation: str) -> bool:
+        return operation in self.connection.greeting.operations
+
+    def _splits(self, tailored: Tailored) -> list[Split]:
+        generated, screen = tailored.generated(), self.screen_work(tailored.check)
+        planned = self.answerable(cases.distinct([*tailored.points(), *generated]))
+        # The user's points add work, so that they do not thin out the draws of the other cases.
+        splits = divide(tailored, planned, screen, screen / max(1, len(generated) or len(planned)))
+        return [split for split in splits if self.answerable(split.cases)]
+
+    def _examine(self, check: Check, split: Split, splits: Sequence[Split]) -> None:
+        examiner = self.examiner(check, split.conditions, len(splits), split.seed)
+        known = [finding for other in splits if other.waiver is split.waiver for finding in other.findings]
+        usual_patience = self.connection.patience
+        if split.waiver is not None:
+            # A waived hang must not shorten the time that other cases are given.
+            self.connection.patience = self._patience_with_waived
+        try:
+            if split.waiver is not None and split.stored:
+                split.examination, split.stale = stored.retry(examiner, split.waiver, split.cases[0])
+                # The region's own findings say more. This one may be on the recorded draws, so only the whole
+                # check replays it.
+                found = [] if known else split.examination.findings
+                split.findings = [finding.model_copy(update={"rerun": None}) for finding in found]
+            else:
+                split.examination = examine(examiner, split.cases)
+                budget = EXPLAINING_SCREENS * self.screen_work(check)
+                explainer = Explainer(examiner, self.connection, budget, split.admits)
+                split.findings = explainer.findings(split.examination.trials, known)
+        finally:
+            self.connection.patience = usual_patience

@@ -1,5 +1,6 @@
 """After the verdict, find a smaller case with the same failure, and confirm it afresh."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 
@@ -31,8 +32,10 @@ def conditions_to_show(examiner: Examiner, trial: Trial, finding: Finding) -> Re
     return Rerun(stream=f"{examiner.conditions.stream}, shrinking", work=work, view=view, direction=direction)
 
 
-def shrink(examiner: Examiner, hurried: Examiner, trial: Trial, finding: Finding, budget: float) -> Finding:
-    """The finding at the plainest case that still shows it. `budget` caps the work of the search."""
+def shrink(
+    examiner: Examiner, hurried: Examiner, trial: Trial, finding: Finding, budget: float, admits: Callable[[Case], bool]
+) -> Finding:
+    """The finding at the plainest admitted case that still shows it. `budget` caps the work of the search."""
     space, conditions = examiner.check.space, conditions_to_show(examiner, trial, finding)
     tries = MOST_TRIES[examiner.check.kind]
     if conditions.work:
@@ -54,7 +57,7 @@ def shrink(examiner: Examiner, hurried: Examiner, trial: Trial, finding: Finding
     @cache
     def fails(rungs: tuple[int, ...]) -> bool:
         nonlocal tries, fatal
-        if rungs != top and tries > 0 and fatal < MOST_FATAL_TRIES:
+        if rungs != top and tries > 0 and fatal < MOST_FATAL_TRIES and admits(case_at(rungs)):
             found = examine(steering, [case_at(rungs)]).findings
             tries, fatal = tries - 1, fatal + any(other.kind in FATAL for other in found)
             if same_failure(found):

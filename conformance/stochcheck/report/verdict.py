@@ -1,8 +1,9 @@
 """The verdict and the exit status, decided in one place."""
 
+from collections.abc import Mapping, Sequence
 from enum import IntEnum
 
-from stochcheck.report.record import Report, Verdict
+from stochcheck.report.record import CheckResult, Report, Verdict
 
 
 class ExitStatus(IntEnum):
@@ -24,7 +25,51 @@ def exit_status(report: Report) -> ExitStatus:
     return ExitStatus.CONFORMS if statuses - {"unsupported"} else ExitStatus.NOTHING_JUDGED
 
 
+def job_status(report: Report) -> ExitStatus:
+    """The status of the process. A shard that had nothing to judge has done its job: the merge has the last word."""
+    status = exit_status(report)
+    return ExitStatus.CONFORMS if report.plan.shard and status == ExitStatus.NOTHING_JUDGED else status
+
+
 def decided(report: Report) -> Report:
-    """The report with the verdict that its results give."""
+    """The report in order, with the verdict that its results give."""
+    order = {name: index for index, name in enumerate([*report.selected, *report.laws])}
+    checks = sorted(report.checks, key=lambda check: order.get(check.id, 0))
+    lapsed = [problem for problem in report.waiver_problems if problem.kind != "stale"]
+    whole = report.stopped is None and report.plan.shard is None and not report.unfinished
+    report = report.model_copy(
+        update={
+            "checks": checks,
+            "pictures": sorted(report.pictures, key=lambda picture: order.get(picture.law, 0)),
+            "waiver_problems": lapsed + [problem for check in checks for problem in check.stale],
+            "uncovered": uncovered(report.required, report.subject.operations, checks) if whole else {},
+        }
+    )
     verdicts: dict[ExitStatus, Verdict] = {ExitStatus.CONFORMS: "pass", ExitStatus.DOES_NOT_CONFORM: "fail"}
     return report.model_copy(update={"verdict": verdicts.get(exit_status(report), "incomplete")})
+
+
+def uncovered(
+    required: Mapping[str, list[str]], offered: Sequence[str], checks: Sequence[CheckResult]
+) -> dict[str, str]:
+    """Why each requirement is not met. Of an operation that no selected check calls, only its presence is asked."""
+    judged = {name for check in checks for name in exercised(check)}
+    declined = {name for check in checks for name in check.operations} - judged
+    reasons = {}
+    for name, operations in required.items():
+        if missing := [operation for operation in operations if operation not in offered]:
+            reasons[name] = f"the subject has no {', '.join(missing)}"
+        elif unjudged := [operation for operation in operations if operation in declined]:
+            reasons[name] = f"no answer of {', '.join(unjudged)} was judged"
+        elif check := next((one for one in checks if one.id == name and one.status == "unsupported"), None):
+            reasons[name] = "; ".join(check.not_judged)
+        if name in reasons and "." not in name and (rest := [one for one in operations if one in judged]):
+            reasons[name] += f" (to require only a part of the law, list its operations: {', '.join(rest)})"
+    return reasons
+
+
+def exercised(check: CheckResult) -> list[str]:
+    """The operations that a result says something about."""
+    if check.status == "unsupported":
+        return []
+    return check.operations if check.findings else list(check.throughput)

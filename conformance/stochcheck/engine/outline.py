@@ -1,0 +1,88 @@
+"""What a run will do, worked out from the plan, the catalogue and the subject's greeting before any check runs."""
+
+import importlib.metadata
+from collections.abc import Sequence
+from datetime import date
+
+from pydantic import BaseModel
+
+from stochcheck.engine.runner import Runner
+from stochcheck.engine.session import introduce
+from stochcheck.engine.vetting import vet
+from stochcheck.laws.catalogue import Catalogue
+from stochcheck.plan import Plan, suggestion
+from stochcheck.report.record import SubjectInfo, WaiverProblem
+from stochcheck.spec import Check
+
+NUMERICAL_EFFORT = 0.3
+"""What a numerical check costs, roughly, beside a statistical one of effort 1."""
+
+
+class Outline(BaseModel):
+    """Every worker makes one, and they must agree. All but `part` are fields of the report."""
+
+    suite_version: str
+    subject: SubjectInfo
+    laws: dict[str, str]
+    selected: list[str]
+    required: dict[str, list[str]]
+    waiver_problems: list[WaiverProblem]
+    part: list[str]
+    """The checks that fall to this shard, or all those selected."""
+
+
+def outline(runner: Runner, today: date) -> Outline:
+    """Raises UsageError if the plan or the subject cannot be used."""
+    plan, catalogue = runner.plan, runner.catalogue
+    selected = catalogue.select(plan.only, plan.level)
+    vet(plan, catalogue)
+    titles = {law.name: law.title for law in reversed(catalogue.laws) if law.title}
+    return Outline(
+        suite_version=importlib.metadata.version("stochcheck"),
+        subject=introduce(runner.connection, _operations(list(catalogue.checks.values()))),
+        laws={law.name: titles.get(law.name, law.name) for law in catalogue.laws},
+        selected=[check.id for check in selected],
+        required={name: _required(name, plan, catalogue) for name in plan.require},
+        waiver_problems=lapsed_waivers(plan, catalogue, today),
+        part=_part(runner, selected),
+    )
+
+
+def lapsed_waivers(plan: Plan, catalogue: Catalogue, today: date) -> list[WaiverProblem]:
+    """The waivers that fail a run whatever it selects."""
+    problems = []
+    for waiver in plan.waivers:
+        for name in (waiver.check, *waiver.also):
+            if name not in catalogue.checks:
+                ending = suggestion(name, catalogue.checks) or "."
+                message = f"The waiver of {name} matches nothing: there is no such check{ending}"
+                problems.append(WaiverProblem(waiver=waiver, kind="unmatched", message=message))
+        if waiver.expires is not None and waiver.expires < today:
+            message = f"The waiver of {waiver.check} expired on {waiver.expires}. Fix the fault, or renew the waiver."
+            problems.append(WaiverProblem(waiver=waiver, kind="expired", message=message))
+    return problems
+
+
+def _operations(checks: Sequence[Check]) -> list[str]:
+    return list(dict.fromkeys(name for check in checks for name in check.operations))
+
+
+def _required(name: str, plan: Plan, catalogue: Catalogue) -> list[str]:
+    if name in catalogue.checks:
+        check = catalogue.checks[name]
+        return [] if check.visits_operations else list(check.operations)
+    if name in catalogue.operations:
+        return [name]
+    return _operations(catalogue.select([name], plan.level))
+
+
+def _part(runner: Runner, selected: Sequence[Check]) -> list[str]:
+    """Deal out the checks, the costliest first, each to the shard that has least to do."""
+    if (shard := runner.plan.shard) is None:
+        return [check.id for check in selected]
+    costs = {check.id: (check.effort or NUMERICAL_EFFORT) * runner.supports(check) for check in selected}
+    loads, owners = [0.0] * shard.count, {}
+    for name in sorted(costs, key=lambda name: -costs[name]):
+        owners[name] = loads.index(min(loads))
+        loads[owners[name]] += costs[name]
+    return [name for name in costs if owners[name] == shard.index - 1]

@@ -1,0 +1,70 @@
+"""Divide a check's cases before anything is pooled, so that a waived fault can neither hide nor cause another.
+
+Each split is examined on its own stream of draws, and they share the check's level equally.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from stochcheck.engine.examination import Examination
+from stochcheck.engine.tailoring import Tailored, restored
+from stochcheck.plan import Draws, Rerun, Waiver, within
+from stochcheck.report.record import Finding
+from stochcheck.spec import Case
+
+KEPT_SHARE = 1 / 4
+"""The share of the check's screen that a kept case gets when only a pool of cases showed its fault."""
+
+
+@dataclass
+class Split:
+    cases: Sequence[Case]
+    conditions: Rerun
+    admits: Callable[[Case], bool]
+    waiver: Waiver | None = None
+    stored: bool = False
+    """Whether this is the waiver's stored case."""
+    seed: int | None = None
+    """In place of the run's, to repeat recorded draws."""
+
+    examination: Examination = field(default_factory=lambda: Examination([]))
+    findings: list[Finding] = field(default_factory=list)
+    stale: str | None = None
+
+
+def divide(tailored: Tailored, cases: Sequence[Case], screen: float, work: float) -> list[Split]:
+    """The splits in the order to run them: kept cases, all that no waiver covers, then each waiver's.
+
+    `screen` is the work of the whole check, and `work` that of one case.
+    """
+    check, plan = tailored.check, tailored.plan
+    waivers = [waiver for waiver in plan.waivers if check.id in (waiver.check, *waiver.also)]
+
+    def covering(case: Case) -> Waiver | None:
+        return next((waiver for waiver in waivers if within(waiver.region, case)), None)
+
+    def belongs(waiver: Waiver | None) -> Callable[[Case], bool]:
+        return lambda case: covering(case) is waiver and within(tailored.ranges, case)
+
+    splits = []
+    for number, kept in enumerate((kept for kept in plan.kept if kept.check == check.id), start=1):
+        case = restored(check.space, kept.case)
+        conditions, seed = _kept_conditions(kept.draws, f"kept case {number}", KEPT_SHARE * screen)
+        splits.append(Split([case], conditions, belongs(covering(case)), covering(case), seed=seed))
+    for number, waiver in enumerate([None, *waivers]):
+        stream = f"waiver {number}" if number else "main"
+        covered = [case for case in cases if covering(case) is waiver]
+        splits.append(Split(covered, Rerun(stream=stream, work=work), belongs(waiver), waiver))
+        if waiver is not None and waiver.check == check.id:
+            case, conditions = restored(check.space, waiver.case), Rerun(stream=f"{stream}, stored", work=work)
+            splits.append(Split([case], conditions, belongs(waiver), waiver, stored=True))
+    return sorted((split for split in splits if split.cases), key=lambda split: split.waiver is not None)
+
+
+def _kept_conditions(draws: Draws | None, stream: str, work: float) -> tuple[Rerun, int | None]:
+    if draws is None:
+        return Rerun(stream=stream, work=work), None
+    if draws.direction is None:
+        return draws.conditions, draws.seed
+    # Evidence needs draws that nothing has seen, and the recorded ones were chosen for looking wrong.
+    return draws.conditions.model_copy(update={"stream": stream}), None

@@ -1,0 +1,100 @@
+"""A waiver's stored case: record what it shows, and later tell whether the fault has gone.
+
+An effect is recorded as a lower confidence bound, and counts as gone only when an upper one falls below it. Both
+hold at the run's level, so a waiver of a fault that is still there is called stale no more often than that.
+"""
+
+import math
+from dataclasses import replace
+
+from stochcheck.engine.examination import Examination, Examiner, Trial
+from stochcheck.engine.examine import examine
+from stochcheck.engine.sampling import Sampling
+from stochcheck.evidence.interval import measure
+from stochcheck.evidence.screen import Tally
+from stochcheck.plan import RecordedEffect, Rerun, Waiver
+from stochcheck.spec import Case
+from stochcheck.spec.space import significant
+
+FRESH_STREAMS = 8
+"""A fault that shows only on some draws gets this many more chances before its waiver is called stale."""
+
+MOST_SAMPLES = 4
+"""This many samples halve the margin at which an effect was recorded."""
+
+
+def retry(examiner: Examiner, waiver: Waiver, case: Case) -> tuple[Examination, str | None]:
+    """Try the stored case. Also returns why the waiver is stale, if it is."""
+    if waiver.effect is not None and examiner.check.kind == "statistical":
+        return _measure_again(examiner, waiver.effect, case)
+    examination = examine(examiner if waiver.draws is None else on_draws(examiner, waiver), [case])
+    if waiver.draws is None and examiner.check.kind == "statistical":
+        return examination, None  # With no effect on record, no number of draws could rule it out.
+    for stream in range(FRESH_STREAMS):
+        if examination.trials[0].outcome != "passed":
+            break
+        work = examiner.conditions.work if waiver.draws is None else waiver.draws.work
+        examination = examine(_afresh(examiner, stream, work), [case])
+    return examination, "its stored case now passes" if examination.trials[0].outcome == "passed" else None
+
+
+def on_draws(examiner: Examiner, waiver: Waiver) -> Examiner:
+    assert waiver.draws is not None
+    return replace(examiner, seed=waiver.draws.seed, conditions=waiver.draws.conditions)
+
+
+def record_effect(examiner: Examiner, case: Case, most_work: float) -> RecordedEffect | None:
+    """The clearest effect at a case, if up to `most_work` can show one."""
+    least = examiner.conditions.work
+    works = [least * 4**stage for stage in range(1 + max(0, int(math.log(most_work / least, 4))))]
+    best = None
+    for stage, work in enumerate(works):
+        tallies = _sample(_afresh(examiner, stage, work), Trial(case), Examination([])) or {}
+        named = [(view, direction.name) for view, tally in tallies.items() for direction in tally.table.directions]
+        clearest = 0.0
+        for view, direction in named:
+            interval = measure([tallies[view]], direction, examiner.alpha / (len(works) * len(named)))
+            if interval is not None and (clarity := abs(interval.deviation) / interval.margin - 1) > clearest:
+                size = significant(0.99 * clarity * interval.margin, 3)
+                clearest, best = clarity, RecordedEffect(view=view, direction=direction, size=size, work=round(work))
+        if clearest >= 1:
+            break
+    return best
+
+
+def _measure_again(examiner: Examiner, effect: RecordedEffect, case: Case) -> tuple[Examination, str | None]:
+    trial, samples = Trial(case), []
+    examination = Examination([trial])
+    # Each sample has the recorded work, and so the recorded size of call, on which an effect may depend.
+    # The interval holds at every sample at once, so it may be watched.
+    for number in range(MOST_SAMPLES):
+        tallies = _sample(_afresh(examiner, number, effect.work, effect.view), trial, examination)
+        if tallies is None:
+            return examination, None
+        samples += tallies.values()
+        if (interval := measure(samples, effect.direction, examiner.alpha)) is None:
+            trial.outcome = "passed"
+            return examination, f"its check measures no {effect.direction!r} in {effect.view!r} at the stored case"
+        if interval.bound < effect.size:
+            trial.outcome = "passed"
+            return examination, (
+                f"its stored case now rules out the recorded effect ({effect.direction}, in {effect.view}: "
+                f"at most {interval.bound:.3g}, where it was at least {effect.size:.3g})"
+            )
+        if abs(interval.deviation) > min(effect.size, interval.margin):
+            break
+    trial.outcome = "failed"
+    return examination, None
+
+
+def _sample(examiner: Examiner, trial: Trial, examination: Examination) -> dict[str, Tally] | None:
+    """One screen's counts, or None where the subject gave no draws to count."""
+    samplings: list[Sampling] = []
+    if not examiner.attempt(trial, lambda: samplings.append(Sampling(examiner, trial))):
+        return None
+    examination.draws += samplings[0].draws
+    return samplings[0].tallies
+
+
+def _afresh(examiner: Examiner, number: int, work: float, view: str | None = None) -> Examiner:
+    return replace(examiner, conditions=Rerun(stream=f"{examiner.conditions.stream}, {number}", work=work, view=view))

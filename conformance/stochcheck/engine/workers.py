@@ -1,0 +1,155 @@
+"""Hand the items to pytest: in this process, or through xdist's gateways to other processes and hosts."""
+
+import contextlib
+import io
+import os
+import re
+import socket
+import warnings
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+from unittest import mock
+
+import pytest
+
+from stochcheck.engine import items
+from stochcheck.engine.recorder import Recorder
+from stochcheck.errors import UsageError
+from stochcheck.subjects.process import ONE_THREAD
+
+MOST_WORKERS = 256
+MOST_LOSSES = 2
+"""An item that this many workers die of is given up, before it takes the others with it."""
+
+# Whatever the folder or the environment says about pytest is about the user's tests, not ours.
+ENVIRONMENT = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_ADDOPTS": "", "PYTEST_PLUGINS": "", **ONE_THREAD}
+OPTIONS = [f"-c{os.devnull}", "--noconftest", "--capture=no", "--assert=plain", "--tb=native", "--no-summary"]
+OPTIONS += [f"-pno:{name}" for name in ("cacheprovider", "faulthandler", "logging", "stepwise", "warnings")]
+OPTIONS += ["-pno:unraisableexception", "-pno:threadexception"]
+SPREAD = ["-pxdist.plugin", f"-p{items.__name__}", "--dist=load", "--maxschedchunk=1", "--max-worker-restart=0"]
+
+INTERRUPTED = "the run was interrupted"
+
+
+def gateways(local: int, hosts: Sequence[str]) -> list[str]:
+    """An xdist gateway for each worker. A host written as 4*SPEC stands for four."""
+    specs = ["popen"] * local
+    for host in hosts:
+        if not (match := re.fullmatch(r"(?:([1-9]\d{0,2})\*)?((?:popen|(?:socket|ssh)=[^/]+)(?://.+)?)", host)):
+            raise UsageError(f"--tx {host}: a gateway looks like ssh=HOST, socket=HOST:PORT or popen")
+        # Left alone, xdist would move to a new folder of its own, where the subject is not.
+        specs += [match[2] + ("" if "//chdir=" in host else "//chdir=.")] * int(match[1] or 1)
+    if len(specs) > MOST_WORKERS:
+        raise UsageError(f"there can be {MOST_WORKERS} workers at most (got {len(specs)})")
+    return specs
+
+
+def work(briefing: items.Briefing, specs: Sequence[str], recorder: Recorder) -> str | None:
+    """Run every item. Returns why the run stopped short, if it did."""
+    if not specs:
+        return _pytest([], [items.Workbench(briefing)], recorder)
+    crew = Crew(briefing, specs, recorder)
+    # xdist would reconnect to a lost host, and fail with it. So a loss ends the round, and those left start another.
+    while True:
+        briefing.done = recorder.done
+        ending = _pytest([*SPREAD, *(f"--tx={spec}" for spec in crew.muster())], [crew], recorder)
+        if ending == INTERRUPTED or not crew.regroup():
+            return ending
+        if not crew.specs:
+            return "every worker was lost"
+
+
+def _pytest(arguments: list[str], plugins: list[object], recorder: Recorder) -> str | None:
+    """Run pytest out of sight, and apart from any pytest run that this one is inside."""
+    with (
+        mock.patch.dict(os.environ, ENVIRONMENT),
+        warnings.catch_warnings(action="ignore"),
+        contextlib.redirect_stdout(io.StringIO()) as output,
+        contextlib.redirect_stderr(output),
+    ):
+        status = pytest.main([*OPTIONS, *arguments], [*plugins, recorder])
+    if recorder.refusal is not None:
+        raise recorder.refusal
+    if status == pytest.ExitCode.INTERRUPTED:
+        return INTERRUPTED
+    if status in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED, pytest.ExitCode.NO_TESTS_COLLECTED):
+        return None
+    return f"the suite failed: {output.getvalue()[-2000:]}"
+
+
+class Crew:
+    """The controller's plugin that briefs the workers, and keeps track of those that are lost."""
+
+    def __init__(self, briefing: items.Briefing, specs: Sequence[str], recorder: Recorder) -> None:
+        self.specs = list(specs)
+        self._briefing, self._recorder = briefing, recorder
+        self._reached: list[Any] = []
+        self._lost: dict[int, str] = {}
+        self._losses: Counter[str] = Counter()
+        self._rounds = 0
+        self._manager: Any = None
+
+    def muster(self) -> list[str]:
+        self._reached, self._lost, self._rounds = [], {}, self._rounds + 1
+        return self.specs
+
+    def regroup(self) -> bool:
+        """Drop the hosts that were lost, and say whether another round is needed."""
+        if self._rounds == 1 and self._lost and not (self._recorder.done or self._losses):
+            index, cause = next(iter(self._lost.items()))
+            raise UsageError(f"the worker {self.specs[index].removesuffix('//chdir=.')} did not start: {cause}")
+        # A process on this machine can be started again, for as long as it is the item that kills it.
+        again = self._rounds <= MOST_LOSSES * (1 + len(self._losses))
+        self.specs = [
+            spec for index, spec in enumerate(self.specs) if index not in self._lost or (spec == "popen" and again)
+        ]
+        return bool(self._lost)
+
+    @pytest.hookimpl
+    def pytest_xdist_setupnodes(self, config: pytest.Config, specs: Sequence[Any]) -> None:
+        session: Any = config.pluginmanager.getplugin("dsession")
+        self._manager = session.nodemanager
+        # Each host has its own pytest. xdist would copy this one into the user's folder there.
+        self._manager.roots = []
+        for spec in specs:
+            spec.env.update(ENVIRONMENT)
+
+    @pytest.hookimpl
+    def pytest_xdist_newgateway(self, gateway: Any) -> None:
+        self._reached.append(gateway)
+        if (link := getattr(gateway._io, "sock", None)) is not None:
+            # A host that loses power closes nothing. This notices within about a minute.
+            link.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+            for name, value in (("TCP_KEEPIDLE", 20), ("TCP_KEEPINTVL", 10), ("TCP_KEEPCNT", 4)):
+                if hasattr(socket, name):
+                    link.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
+
+    @pytest.hookimpl
+    def pytest_configure_node(self, node: Any) -> None:
+        node.workerinput["stochcheck"] = self._briefing.model_dump_json()
+
+    @pytest.hookimpl
+    def pytest_testnodedown(self, node: Any, error: object) -> None:
+        if error is not None:
+            self._lost[self._reached.index(node.gateway)] = str(error).strip().rpartition("\n")[2]
+
+    @pytest.hookimpl
+    def pytest_handlecrashitem(self, crashitem: str) -> None:
+        self._losses[crashitem] += 1
+        if self._losses[crashitem] >= MOST_LOSSES:
+            self._recorder.give_up(crashitem, f"{MOST_LOSSES} workers were lost while running it")
+
+    @pytest.hookimpl
+    def pytest_internalerror(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
+        if len(self._reached) < len(self.specs):
+            self._lost[len(self._reached)] = f"{excinfo.typename}: {excinfo.value}"
+        self.pytest_keyboard_interrupt()
+        if self._manager is not None:
+            self._manager.teardown_nodes()
+
+    @pytest.hookimpl
+    def pytest_keyboard_interrupt(self) -> None:
+        if self._manager is not None:
+            # Left alone, xdist would wait for each worker to finish its check.
+            self._manager.EXIT_TIMEOUT = 0.05

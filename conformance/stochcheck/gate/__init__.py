@@ -1,0 +1,1 @@
+"""What keeps a CI gate switched on: settings, waivers, kept cases, and comparing and merging reports."""
