@@ -48,11 +48,6 @@ class Distribution(ABC):
         """Whether this continuous law has a point mass at 0, which outweighs any density there."""
         return False
 
-    @property
-    def is_spike(self) -> bool:
-        """Whether the law is narrower than doubles can resolve at its location."""
-        return False
-
     @abstractmethod
     def score(self, xp: Namespace, block: Any) -> Array:
         """A new array with the log-density at each entry of the block."""

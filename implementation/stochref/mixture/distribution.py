@@ -67,10 +67,6 @@ class HeterogeneousMixtureDistribution(Distribution):
     def has_atom(self) -> bool:
         return any(self.components[k].has_atom for k in self.present)
 
-    @property
-    def is_spike(self) -> bool:
-        return any(self.components[k].is_spike for k in self.present)
-
     def blend(self, xp: Namespace, block: MixtureBlock) -> Blend:
         if len(getattr(block, "parts", ())) != self.num_components:
             raise ValueError("the data was encoded for a mixture with another number of components")
@@ -133,7 +129,7 @@ class HeterogeneousMixtureDistribution(Distribution):
         return map_rows(self.namespace(engine), x, self._posterior)
 
     def drawer(self, rng: np.random.Generator) -> Draw:
-        picker = Stream(rng)
+        picker = Stream.seeded(rng)
         drawers = [self.components[k].drawer(rng) for k in self.present]
         return mixture_drawer(picker, list(self.present.values()), drawers)
 

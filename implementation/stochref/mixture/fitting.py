@@ -129,11 +129,7 @@ class _EM:
         pools: dict[str, Any] = {}
         accumulator.key_merge(pools)
         accumulator.key_replace(pools)
-        model = self.estimator.maximise(accumulator.value(), previous)
-        for k, weight in model.present.items():
-            if weight > ROUNDING and model.components[k].is_spike:
-                raise CollapseError(f"component {k} has collapsed: it is narrower than doubles resolve")
-        return model
+        return self.estimator.maximise(accumulator.value(), previous)
 
 
 def _total_weight(shard: Shard) -> float:

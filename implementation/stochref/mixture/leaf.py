@@ -81,6 +81,11 @@ class LeafDistribution(Distribution):
         return type(self).__name__.removesuffix("Distribution").lower()
 
     @property
+    def is_spike(self) -> bool:
+        """Whether the law is so narrow that rounding its parameters would move it off its data."""
+        return False
+
+    @property
     def discrete(self) -> bool:
         return self.support == "discrete"
 
@@ -97,7 +102,7 @@ class LeafDistribution(Distribution):
         return scores
 
     def drawer(self, rng: np.random.Generator) -> Draw:
-        return partial(self.draw, Stream(rng))
+        return partial(self.draw, Stream.seeded(rng))
 
     def dist_to_encoder(self) -> LeafEncoder:
         return LeafEncoder(self.support)
@@ -218,7 +223,12 @@ class LeafEstimator(Estimator, AccumulatorFactory):
     def maximise(self, value: Statistic, previous: Any) -> Distribution:
         if self.pseudo_count:
             value = value.merged(self.template.pseudo_statistic(self.suff_stat, self.pseudo_count, value))
-        return self.template.fitted(value) if value.weight > 0 else self.unchanged(previous)
+        if value.weight == 0:
+            return self.unchanged(previous)
+        fitted = self.template.fitted(value)
+        if fitted.is_spike:
+            raise CollapseError(f"the {fitted.family} component has collapsed: doubles cannot resolve its width")
+        return fitted
 
     def unchanged(self, previous: Any) -> Distribution:
         return previous or self.template

@@ -107,8 +107,6 @@ def _summit(leaf: Any, encoded: Encoding, weights: Floats) -> Any:
             higher = _step(leaf, encoded, weights)
         except CollapseError:
             break
-        if higher.is_spike:
-            break
         # Convergence is quadratic, so after a step this short the rest is below rounding.
         arrived = np.allclose(higher.prior(), leaf.prior(), rtol=1e-8, atol=0)
         leaf = higher

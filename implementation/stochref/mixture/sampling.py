@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -34,11 +35,20 @@ class Table(NamedTuple):
 
 
 class Stream:
-    """A source of randomness of its own, seeded from `rng`."""
+    """A source of randomness of its own."""
 
-    def __init__(self, rng: np.random.Generator) -> None:
+    def __init__(self, seeds: Floats) -> None:
         self._state = np.empty(4, np.uint64)
-        _seed(self._state, streams.draw_seeds(rng, 1))
+        _seed(self._state, seeds)
+
+    @classmethod
+    def seeded(cls, rng: np.random.Generator) -> "Stream":
+        return cls(streams.draw_seeds(rng, 1))
+
+    @cached_property
+    def branch(self) -> "Stream":
+        """A second stream, for a draw in two stages: on one stream, the stages would interleave by batch."""
+        return Stream(self.uniform(4).reshape(1, 4))
 
     def _filled(self, loop: Callable[..., None], n: int, *parameters: Any, dtype: type = np.float64) -> NDArray[Any]:
         out: NDArray[Any] = np.empty(n, dtype)
@@ -55,11 +65,11 @@ class Stream:
         return self._filled(_fill_exponentials, n, mean)
 
     def gamma(self, shape: float, scale: float, n: int) -> Floats:
-        return self._filled(_fill_gammas, n, shape, scale)
+        return self.gammas(np.full(n, shape), scale)
 
-    def gamma_sum(self, rate: float, shape: float, scale: float, n: int) -> Floats:
-        """Sums of a Poisson number of Gamma variates."""
-        return self._filled(_fill_gamma_sums, n, rate, shape, scale)
+    def gammas(self, shapes: Floats, scale: float) -> Floats:
+        """A draw for each shape; a shape of 0 gives 0."""
+        return self._filled(_fill_gammas, len(shapes), shapes, scale)
 
     def poisson(self, rate: float, n: int) -> Integers:
         return self._filled(_fill_poissons, n, rate, dtype=np.int64)
@@ -160,21 +170,11 @@ def _gamma(stream: streams.Stream, shape: float, scale: float) -> float:
 
 
 @compiled
-def _fill_gammas(state: Any, shape: float, scale: float, out: Floats) -> None:
+def _fill_gammas(state: Any, shapes: Floats, scale: float, out: Floats) -> None:
     stream = streams.new_stream()
     _copy(state, stream)
     for i in range(out.size):
-        out[i] = _gamma(stream, shape, scale)
-    _copy(stream, state)
-
-
-@compiled
-def _fill_gamma_sums(state: Any, rate: float, shape: float, scale: float, out: Floats) -> None:
-    stream = streams.new_stream()
-    _copy(state, stream)
-    for i in range(out.size):
-        jumps = variates.poisson(stream, rate)
-        out[i] = _gamma(stream, jumps * shape, scale) if jumps else 0.0
+        out[i] = _gamma(stream, shapes[i], scale) if shapes[i] else 0.0
     _copy(stream, state)
 
 

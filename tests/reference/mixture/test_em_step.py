@@ -171,6 +171,16 @@ def test_a_collapse_names_the_component(component):
         mixture_em_step(mix(component), x, np.linspace(0.1, 1, 7))
 
 
+def test_a_width_below_rounding_is_a_collapse_too():
+    with pytest.raises(CollapseError, match="cannot resolve"):
+        mixture_em_step(mix(laws.GAMMA), [1.1, 2.0], [1, 1e-60])
+
+
+def test_a_tweedie_that_owns_only_zeros_becomes_an_atom():
+    model = mixture_em_step(mix(laws.TWEEDIE, law("gaussian", mean=1e4, variance=1.0)), [0, 0, 9999, 10001])
+    assert mixture_object(model).density(0) == pytest.approx(0.5, rel=1e-15)
+
+
 def test_arguments_come_back_unchanged():
     model, x, weights = copy.deepcopy(laws.CONTINUOUS), draws(laws.CONTINUOUS, 50), np.linspace(0, 3, 50)
     mixture_em_step(model, x, weights)

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any, Self
 
 from stochref.arguments import Floats, Parameter
+from stochref.numerics.elementary import SMALLEST
 
 from ..encoding import Block
 from ..engines import Array, Namespace, log_ratio
@@ -92,12 +93,13 @@ class GammaDistribution(ShapeScaleDistribution):
 
     def summarise(self, xp: Namespace, block: Block, weights: Array, estimate: Any) -> GammaMoments:
         weight, amount = Total.of(xp, block.x, weights)
-        if amount == 0:
+        if weight == 0:
             return GammaMoments()
-        log_mean = math.log(amount / weight)
-        spread = log_mean - float(weights @ block.log_x) / weight
-        if 1 + abs(log_mean) <= 2 * MAX_AMPLIFICATION * spread:
-            return GammaMoments(weight, amount / weight, 0.0, spread)
+        mean = max(amount / weight, SMALLEST)
+        spread = math.log(mean) - float(weights @ block.log_x) / weight
+        # The plain difference serves unless it cancels, or the products underflowed and nothing would do better.
+        if 1 + abs(math.log(mean)) <= 2 * MAX_AMPLIFICATION * spread or mean < sys.float_info.min:
+            return GammaMoments(weight, mean, 0.0, max(spread, 0.0))
         _, mean, rest, _ = Moments.of(xp, block.x, weights)
         gaps = _gaps(xp, block, mean, rest, 0.5 / max(spread, 1e-9))
         if not math.isfinite(total_gap := float(weights @ gaps)):

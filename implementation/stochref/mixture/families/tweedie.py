@@ -23,11 +23,13 @@ from ..engines import Array, Namespace, log_ratio, to_numpy
 from ..leaf import PSEUDO_QUANTILES, LeafDistribution, LeafEstimator, require_spread
 from ..sampling import Stream
 from ..statistics import Moments
+from .counts import PoissonDistribution
 
 # Bins per unit of (jump shape * log x), the scale on which the remainder varies. The error in the
 # dispersion goes as the square of the width, and the loss of likelihood as its fourth power.
 BINS_PER_UNIT = 64
 MAX_NEWTON_STEPS = 100
+LEAST_MEAN = math.nextafter(MU.low, 1)
 
 NO_BINS = np.empty(0)
 
@@ -98,37 +100,41 @@ class TweedieDistribution(LeafDistribution):
         return bool(self.phi * self.mu ** (self.p - 2) < sys.float_info.epsilon**2)
 
     @cached_property
-    def _jumps(self) -> tuple[float, float, float]:
+    def _jumps(self) -> tuple[PoissonDistribution, float, float]:
         rate, shape, scale = tweedie_params(self.mu, self.phi, self.p)
-        return float(rate), float(shape), float(scale)
+        return PoissonDistribution(float(rate)), float(shape), float(scale)
 
     def log_pdf(self, xp: Namespace, block: Block) -> Array:
         return xp.asarray(tweedie_logpdf(to_numpy(block.x), self.mu, self.phi, self.p))
 
     def draw(self, stream: Stream, n: int) -> Floats:
         # `tweedie_rng` seeds anew for each call, so its draws would depend on how they are batched.
-        return stream.gamma_sum(*self._jumps, n)
+        count, shape, scale = self._jumps
+        return stream.gammas(shape * count.draw(stream.branch, n), scale)
 
     def summarise(self, xp: Namespace, block: Block, weights: Array, estimate: Any) -> Sketch:
         x, weights = to_numpy(block.x), to_numpy(weights)
+        start = estimate.phi if isinstance(estimate, TweedieDistribution) else 0.0
         weight, mean, rest, _ = Moments.of(np, x, weights)
         if weight == 0:
             return Sketch()
         if mean == 0:
-            return Sketch(Moments(weight), p=self.p)
+            return Sketch(Moments(weight), p=self.p, start=start)
         deviance = float(weights @ (x == 0)) * _half_deviance(self.p, -mean, 0.0, mean)
         positive = np.flatnonzero((weights > 0) & (x > 0))
         x, weights = x[positive], weights[positive]
         deviance += weights @ _half_deviances(self.p, x, mean)
         logs = np.log(x)
         bins = np.floor(logs * (BINS_PER_UNIT * (2 - self.p) / (self.p - 1)))
-        start = estimate.phi if isinstance(estimate, TweedieDistribution) else 0.0
         moments = Moments(weight, mean, rest, float(deviance) / weight)
         return Sketch(moments, *_pool_bins(bins, weights, weights * logs), self.p, start)
 
     def fitted(self, statistic: Sketch) -> Self:
         weight, mean, _, spread = statistic.moments
-        require_spread(min(mean - MU.low, spread), self)
+        if mean <= LEAST_MEAN:
+            # Only zeros count. The likelihood rises towards that of a bare atom as the mean falls.
+            return self.replace(mu=LEAST_MEAN, phi=statistic.start or self.phi)
+        require_spread(spread, self)
         shares, centres = statistic.masses / weight, np.exp(statistic.log_totals / statistic.masses)
         # What the bins miss of the deviance: that of the zeros, and that within each bin.
         missed = spread - shares @ _half_deviances(self.p, centres, mean)
