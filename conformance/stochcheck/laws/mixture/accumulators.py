@@ -1,0 +1,193 @@
+"""The class API of fitting: accumulators and estimators."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from stochcheck.arrays import Floats, Ints
+from stochcheck.evidence.tolerance import Comparison
+from stochcheck.laws.mixture import drivers
+from stochcheck.laws.mixture.cases import DATA, models, without
+from stochcheck.laws.mixture.data import sample
+from stochcheck.laws.mixture.functions import logarithms
+from stochcheck.laws.mixture.law import Model, law
+from stochcheck.laws.mixture.objects import API, OBJECT, as_given, drive, score_claim
+from stochcheck.laws.mixture.oracle import Mixture, Step
+from stochcheck.spec import Abstain, Case, Choice, Claims, Integer, Real, Space, Subject, close, holds, numbers
+from stochcheck.spec.space import Axis
+
+SETS = ("gaussian", "gaussian + gamma", "exponential + lognormal + weibull + tweedie", "poisson + geometric")
+ALL_SETS = (*SETS, "binomial", "categorical + poisson")
+DIFFERING: Case = {"families": "gaussian + gamma", "components": 2, "weighted": True}
+OFFSET: Case = {"families": "gaussian", "components": 2, "offset": 1.7e9}
+
+
+def fits(families: Sequence[str], density: float, *examples: Case, **axes: Axis) -> Space:
+    """Every component has mass, since what is estimated for one without is unspecified."""
+    common: dict[str, Axis] = {
+        "components": Choice((2, 3, 4, 1)),
+        "rows": Integer(12, 24),
+        "weighted": DATA["weighted"],
+    }
+    space = models(families, density, [DIFFERING, *examples], **common, **axes)
+    return without(space, "one_weight", "scale", "shape", "separation", *["offset"] * (OFFSET not in examples))
+
+
+@dataclass(frozen=True)
+class Fit:
+    """Rows for a model, and what one step makes of them."""
+
+    right: Mixture
+    x: Floats
+    weights: Floats
+    step: Step
+
+    @classmethod
+    def of(cls, subject: Subject, model: Model, rows: int, weighted: bool, layout: int) -> "Fit":
+        right = Mixture.of(model).held_in(subject.precision)
+        x, weights = sample(right, rows, weighted, 0.0, layout)
+        return cls(right, x, weights, right.step(x, weights, subject.precision))
+
+    @property
+    def arguments(self) -> tuple[Model, Floats | Ints, Floats]:
+        return self.right.plain(), as_given(self.right, self.x), self.weights
+
+    @property
+    def counts(self) -> Floats:
+        return np.asarray(self.weights.sum() * self.step.weights.value)
+
+    def shares(self, quantity: str, answer: Any, expected: Floats, total: float = 1.0) -> Comparison:
+        """A claim on how a total is split among the components."""
+        # Weights are read from the densities of the fitted mixture, and so take on their conditioning.
+        conditioning = total * (self.step.weights.conditioning + self.step.scores.conditioning.max())
+        at = {"component": np.arange(len(expected))}
+        return close(quantity, answer, expected, scale=total, conditioning=conditioning, at=at)
+
+    def components(self, route: str, outcome: Any, reference: Any) -> Comparison:
+        """A claim that two statistics estimate the same components, seen at the rows that each accounts for."""
+        scores = self.step.scores
+        expected = numbers(reference["components"], scores.posterior.shape)
+        estimates = [one for named in self.step.parameters.values() for one in named.values()]
+        of_parameters = max((np.max(one.conditioning) / one.scale for one in estimates), default=0.0)
+        # Each route rounds its parameters, and a log-density's slope in one is of the order of its own size.
+        conditioning = 2 * (scores.component_conditioning + of_parameters * (1 + np.abs(expected)))
+        at = {"x": self.x[:, None], "component": np.arange(expected.shape[1])}
+        seen = np.where((scores.posterior > 0.01) & (self.weights[:, None] > 0), expected, np.nan)
+        quantity = f"the log-density of a component estimated from {route}"
+        return logarithms(quantity, outcome["components"], seen, conditioning, **at)
+
+    def agreement(self, outcomes: dict[str, Any]) -> Iterator[Comparison]:
+        """Every route gives the right counts and weights, and the components of one pass of `seq_update`."""
+        total = self.weights.sum()
+        for route, outcome in {"seq_update": outcomes["seq_update"], **outcomes}.items():
+            yield self.shares(f"the counts from {route}", outcome["counts"], self.counts, total)
+            yield self.shares(f"the weights estimated from {route}", outcome["weights"], self.counts / total)
+            if route != "seq_update":
+                yield self.components(route, outcome, outcomes["seq_update"])
+
+
+@law.numerical(fits(ALL_SETS, 0.1, OFFSET), OBJECT, formula="count_k = sum_i v_i P(k | x_i)", source=API)
+def object_update(subject: Subject, model: Model, rows: int, weighted: bool, layout: int) -> Claims:
+    """`seq_update` shares each row's weight by the posterior, and `update`, row by row, gives the same statistics,
+    also at rows that only some components support."""
+    fit = Fit.of(subject, model, rows, weighted, layout)
+    yield from fit.agreement(drive(subject, drivers.updates, *fit.arguments))
+
+
+@law.numerical(fits(ALL_SETS, 0.1), OBJECT, source=API)
+def object_engine(subject: Subject, model: Model, rows: int, weighted: bool, layout: int) -> Claims:
+    """On an engine, the `backend_seq_` scores and `seq_update_engine` give what the `seq_` forms do. The engine is
+    `mixture_object.engine` if the subject sets that, and otherwise NumPy, which it may refuse."""
+    fit = Fit.of(subject, model, rows, weighted, layout)
+    if (found := drive(subject, drivers.on_engine, *fit.arguments)) is None:
+        raise Abstain("NumPy is not one of the subject's engines, and it names none as mixture_object.engine")
+    for member in ("backend_seq_log_density", "backend_seq_component_log_density"):
+        yield score_claim(member, found.pop(member), fit.step.scores, fit.x)
+    yield from fit.agreement(found)
+
+
+@law.numerical(fits(ALL_SETS, 0.1, OFFSET), OBJECT, source=API)
+def object_combine(subject: Subject, model: Model, rows: int, weighted: bool, layout: int) -> Claims:
+    """`combine` is associative and commutative, and equals one pass over all the rows. So does the split by component
+    that `decomposition` describes. `value` and `from_value` round-trip, and they copy."""
+    fit = Fit.of(subject, model, rows, weighted, layout)
+    yield from fit.agreement(drive(subject, drivers.combinations, *fit.arguments))
+
+
+KEYS = {"the weights": ["w", None], "the components": [None, "c"], "both": ["w", "c"]}
+
+
+@law.numerical(fits(SETS[:2] + SETS[3:], 0.1, shared=Choice(list(KEYS))), OBJECT, source=API)
+def object_keys(subject: Subject, model: Model, rows: int, weighted: bool, layout: int, shared: str) -> Claims:
+    """After `key_merge` and `key_replace`, mixtures that share the first key have pooled counts, and those that share
+    the second have pooled components. Nothing else changes, nor does a mixture with other keys."""
+    other = model | {"weights": model["weights"][::-1]}
+    members = [Fit.of(subject, one, rows + 5 * i, weighted, layout + i) for i, one in enumerate((model, other, model))]
+    weight_key, component_key = keys = KEYS[shared]
+    given = map(list, zip(*(fit.arguments for fit in members), strict=True))
+    found = drive(subject, drivers.tied, *given, [keys, keys, ["other w", "other c"]])
+    first, pooled = members[0], members[0].counts + members[1].counts
+    for i, (fit, outcome, alone) in enumerate(zip(members, found["tied"], found["alone"], strict=True)):
+        who = f"a mixture that shares {shared}" if i < 2 else "a mixture with other keys"
+        counts = pooled if weight_key and i < 2 else fit.counts
+        yield first.shares(f"the counts of {who}", outcome["counts"], counts, counts.sum())
+        yield first.shares(f"the weights of {who}", outcome["weights"], counts / counts.sum())
+        yield first.components(who, outcome, found["combined"] if component_key and i < 2 else alone)
+
+
+@law.numerical(
+    fits(SETS[:2], 0.1, pseudo_count=Real(0.01, 100, plain=1.0)),
+    OBJECT,
+    formula="fixed_weights; (c + m q) / (N + m); (c + m / K) / (N + m); c / N",
+    source=API,
+)
+def object_weights(
+    subject: Subject, model: Model, rows: int, weighted: bool, layout: int, pseudo_count: float
+) -> Claims:
+    """With counts c of total N, pseudo-count m and `suff_stat` q, the estimated weights follow the first of four rules
+    that applies."""
+    fit = Fit.of(subject, model, rows, weighted, layout)
+    counts, ranks = fit.counts, np.arange(1.0, len(fit.counts) + 1)
+    target, fixed = ranks / ranks.sum(), ranks[::-1] ** 2 / (ranks @ ranks)
+    evenly = (counts + pseudo_count / len(counts)) / (counts.sum() + pseudo_count)
+    smoothed = {"pseudo_count": pseudo_count, "suff_stat": target}
+    rules: list[tuple[dict[str, Any], Floats]] = [
+        ({"fixed_weights": fixed}, fixed),
+        (smoothed, (counts + pseudo_count * target) / (counts.sum() + pseudo_count)),
+        ({"pseudo_count": pseudo_count}, evenly),
+        ({"suff_stat": target}, counts / counts.sum()),
+        ({"fixed_weights": fixed} | smoothed, fixed),
+    ]
+    *found, last = drive(subject, drivers.weight_rules, *fit.arguments, [options for options, _ in rules], pseudo_count)
+    for (options, expected), answer in zip(rules, found, strict=True):
+        yield fit.shares(f"the weights with {' and '.join(options)}", answer, expected)
+    yield fit.shares("the weights from estimator(pseudo_count)", last, evenly)
+
+
+@law.numerical(fits((*SETS[:2], SETS[3]), 0.1), OBJECT, source=API)
+def object_initialize(subject: Subject, model: Model, rows: int, weighted: bool, layout: int) -> Claims:
+    """`seq_initialize` splits each row's whole weight at random, and gives none to a component that cannot support the
+    row. `initialize`, row by row from the same seed, gives the same counts."""
+    fit = Fit.of(subject, model, 2 * rows, weighted, layout)
+    _, x, weights = fit.arguments
+    total, size = weights.sum(), len(fit.right.components)
+    seeds = subject.chance.choice(2**31, 4, replace=False).tolist()
+    counts = numbers(drive(subject, drivers.seq_starts, model, x, weights, seeds), (len(seeds), size), "the counts")
+    yield holds(np.all(counts >= 0), "the counts from seq_initialize", "none below 0", counts)
+    yield close("the total count from seq_initialize", counts.sum(axis=1), [total] * len(seeds), conditioning=total)
+    admitted = np.array([one.admits(fit.x) for one in fit.right.components])
+    if np.sum((admitted.sum(axis=0) > 1) & (weights > 0)) >= 20:
+        # Even if whole rows went to one of two components, four seeds would tie about once in 200 tries with equal
+        # weights. Unequal ones make that as good as impossible.
+        uneven = weights * np.sqrt(np.arange(2, len(x) + 2))
+        again = numbers(drive(subject, drivers.seq_starts, model, x, uneven, seeds), counts.shape, "the counts")
+        yield holds(np.ptp(again, axis=0).any(), "the counts from four seeds", "a random split", "the same each time")
+    for k in np.flatnonzero(~admitted.all(axis=1))[:1].tolist():
+        alone = x[~admitted[k]]
+        (given,) = drive(subject, drivers.seq_starts, model, alone, np.ones(len(alone)), seeds[:1])
+        share = numbers(given, (size,), "the counts")[k]
+        yield close("the count of a component that supports none of the rows", share, 0.0, scale=1, at={"component": k})
+    singly = drive(subject, drivers.scalar_start, model, x, weights, seeds[0])
+    yield fit.shares("the counts from initialize, against seq_initialize", singly, counts[0], total)

@@ -1,0 +1,66 @@
+"""Read the model that a subject returns. Whatever is malformed in it is a wrong answer."""
+
+import reprlib
+from collections.abc import Collection
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from stochcheck.laws.mixture.counts import Categorical
+from stochcheck.laws.mixture.family import Family
+from stochcheck.laws.mixture.oracle import Mixture
+from stochcheck.spec import WrongAnswer, fields, numbers
+
+WIDEST = 1e140
+"""No case has a right parameter beyond this or its inverse, and inside them the oracle cannot overflow."""
+
+
+def read_model(answer: Any, before: Mixture, with_mass: Collection[int]) -> Mixture:
+    """The model after a step. Components without mass are unspecified, so they are taken from `before` unread."""
+    weights, components = fields(answer, "weights", "components")
+    size = len(before.components)
+    if not (isinstance(components, list) and len(components) == size):
+        raise WrongAnswer("the new components", f"a list of {size}", reprlib.repr(components))
+    return Mixture(
+        _probabilities(numbers(weights, (size,), "the new weights"), "the new weights"),
+        [_component(components[k], old) if k in with_mass else old for k, old in enumerate(before.components)],
+    )
+
+
+def _component(answer: Any, old: Family) -> Family:
+    names = list(vars(old))
+    if not (isinstance(answer, dict) and answer.keys() >= {"family", *names} and str(answer["family"]) == old.name):
+        raise WrongAnswer("a new component", f"a {old.name} with {', '.join(names)}", reprlib.repr(answer))
+    if isinstance(old, Categorical):
+        return _categorical(answer["probabilities"], len(old.probabilities))
+    parameters: dict[str, Any] = {}
+    for name in names:
+        quantity = f"the new {old.name} {name}"
+        value = float(numbers(answer[name], (), quantity))
+        if name in old.fixed:
+            # It may have been through single precision.
+            if not abs(value - getattr(old, name)) <= 2.0**-23 * getattr(old, name):
+                raise WrongAnswer(quantity, f"{getattr(old, name)}, as it is not estimated", repr(value))
+            continue
+        low, high = -WIDEST if name in old.locations else 1 / WIDEST, 1 if name == "p" else WIDEST
+        if not low <= value <= high:
+            raise WrongAnswer(f"{quantity} (not valid)", "a value that the family allows", repr(value))
+        parameters[name] = value
+    return replace(old, **parameters)
+
+
+def _categorical(answer: Any, length: int) -> Categorical:
+    """Zeros at the end may be left off, or added."""
+    quantity = "the new categorical probabilities"
+    given = _probabilities(numbers(answer, None, quantity), quantity)
+    if given.ndim != 1 or given[length:].any():
+        raise WrongAnswer(quantity, f"a list of {length}", reprlib.repr(given.tolist()))
+    return Categorical(np.append(given, np.zeros(length))[:length].tolist())
+
+
+def _probabilities(values: Any, quantity: str) -> Any:
+    """The sum is held loosely here, since each value is then judged at the check's own tolerance."""
+    if not (np.all(values >= 0) and abs(values.sum() - 1) < 1e-3):
+        raise WrongAnswer(f"{quantity} (not valid)", "probabilities that sum to 1", reprlib.repr(values.tolist()))
+    return values

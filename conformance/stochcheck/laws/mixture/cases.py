@@ -1,0 +1,178 @@
+"""The models that are tried. A case is a few plain numbers, so that it shrinks well, and its model follows."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from stochcheck.laws.mixture.law import EXAMPLE, Model
+from stochcheck.spec import Case, Choice, Integer, Layout, Real, Space
+from stochcheck.spec.space import Axis, significant
+
+# Components take a set's families in turn. Gaussians come often, since many libraries have nothing else.
+CONTINUOUS = ("gaussian", "gamma", "exponential", "lognormal", "weibull", "tweedie")
+COUNTS = ("poisson", "geometric", "binomial", "categorical")
+DOCUMENTED = "exponential + gamma + gaussian"
+EVERY_SET = (
+    *CONTINUOUS,
+    *COUNTS,
+    *["gaussian"] * 4,
+    "gaussian + gamma",
+    DOCUMENTED,
+    "lognormal + gaussian + weibull",
+    "gaussian + tweedie + exponential",
+    "poisson + geometric",
+    "binomial + poisson + categorical",
+)
+FEW_CONTINUOUS = ("gaussian", "gaussian", "gamma + gaussian + exponential", "weibull + lognormal", "tweedie + gamma")
+FEW_COUNTS = ("poisson + geometric", "binomial + categorical")
+FEW_SETS = (*FEW_CONTINUOUS, *FEW_COUNTS)
+"""Every family in few cases, for requirements that do not turn on the family."""
+
+WEIGHTS = {"ordinary": None, "zero": 0.0, "rare": 1e-4, "negligible": 1e-25}
+"""What the weight of one of the components may be."""
+
+LARGEST_TWEEDIE_RATE = 20.0
+"""A plain Tweedie's cost grows with its rate, and its own law covers high ones."""
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a component lies, in units of the data's scale."""
+
+    rank: int
+    distance: float
+    """From the lowest component."""
+    start: float
+    """Where the lowest component lies, if it has to be positive."""
+    width: float
+    chance: float
+    """A number from 0 to 1, for the parameter that the place leaves free."""
+
+
+def _component(family: str, place: Place, scale: float, offset: float) -> dict[str, Any]:
+    centre = place.start + place.distance
+    mean, shape = scale * centre, (centre / place.width) ** 2
+    # A count's square root has deviation 1/2, which sets how far apart counts lie.
+    rate = (place.start + place.distance / 2) ** 2
+    parameters: dict[str, Any]
+    match family:
+        case "gaussian":
+            # The lowest straddles 0, so that it has rows which the positive families do not support.
+            middle = significant(mean if place.rank else 0, 4)
+            return {"mean": offset * scale + middle, "variance": significant(2 * (scale * place.width) ** 2, 4)}
+        case "categorical":
+            return {"probabilities": _categories(place)}
+        case "binomial":
+            trials = math.ceil(rate / (0.05 + 0.9 * place.chance))
+            return {"trials": trials, "p": significant(rate / trials, 4)}
+        case "tweedie":
+            p = round(1.1 + 0.8 * place.chance, 2)
+            parameters = {"mu": mean, "phi": mean ** (2 - p) / ((2 - p) * min(shape, LARGEST_TWEEDIE_RATE)), "p": p}
+        case _:
+            parameters = {
+                "exponential": {"mean": mean},
+                "gamma": {"shape": shape, "scale": mean / shape},
+                "lognormal": {"log_mean": math.log(mean), "log_variance": math.log1p(1 / shape)},
+                "weibull": {"shape": min(math.sqrt(shape) + 0.1, 20), "scale": mean},
+                "poisson": {"rate": rate},
+                "geometric": {"p": 1 / (1 + max(rate / 3, 0.02))},
+            }[family]
+    return {name: significant(value, 5) for name, value in parameters.items()}
+
+
+def _categories(place: Place) -> list[float]:
+    """Two to fifteen values. Longer lists have one of probability 0, which may be the first or the last."""
+    odds = [1 + (3 * value + place.rank) % 5 for value in range(2 + place.rank + int(7 * place.chance**2))]
+    if len(odds) > 3:
+        odds[int(1000 * place.chance) % len(odds)] = 0
+    return _thousandths(odds)
+
+
+def _thousandths(odds: Sequence[float]) -> list[float]:
+    """Proportions that are short to write and still sum to 1."""
+    return (np.diff(np.round(1000 * np.cumsum([0, *odds]) / sum(odds))) / 1000).tolist()
+
+
+def _weights(odds: list[float], special: float | None, position: int) -> list[float]:
+    if special is None or len(odds) == 1:
+        return _thousandths(odds)
+    others = [significant(weight * (1 - special), 12) for weight in _thousandths(odds[1:])]
+    return [*others[:position], special, *others[position:]]
+
+
+def build(
+    families: str,
+    components: int,
+    shape: float = 3.0,
+    separation: float = 3.0,
+    scale: float = 1.0,
+    offset: float = 0.0,
+    one_weight: str = "ordinary",
+    layout: int = 0,
+    **_: object,
+) -> Model:
+    """Components `separation` deviations apart, as far as their families allow. `shape` is the lowest one's squared
+    mean over its variance: a Gamma's shape, or a Poisson's rate. Gaussians are moved by `offset` times the scale."""
+    names = families.split(" + ")
+    order, odds, widths, chances = np.random.default_rng(layout).random((4, components))
+    if not layout:
+        order, odds, widths, chances = np.arange(components), np.arange(components) / 8, 0 * widths, 0 * chances + 0.5
+    start = 0.0 if names == ["gaussian"] else math.sqrt(shape)
+    described = []
+    for k, rank in enumerate(np.argsort(order).tolist()):
+        width = 2.0 ** -float(widths[k]) if rank else 1.0
+        place, family = Place(rank, rank * separation, start, width, float(chances[k])), names[k % len(names)]
+        described.append({"family": family} | _component(family, place, scale, offset))
+    weights = _weights((0.15 + odds).tolist(), WEIGHTS[one_weight], (layout + components - 1) % components)
+    return {"weights": weights, "components": described}
+
+
+def _form(case: Case) -> str:
+    families = " + ".join(sorted({one["family"] for one in case["model"]["components"]}))
+    return ", ".join([*filter(None, [case.get("operation"), families, "weighted data" * case.get("weighted", False)])])
+
+
+def models(families: Sequence[str], density: float, examples: Sequence[Case] = (), **axes: Axis) -> Space:
+    """The core range for these sets of families, with some axes added or replaced."""
+    return Space(
+        {
+            "families": Choice(families),
+            "components": Integer(1, 8),
+            "shape": Real(0.05, 300, plain=3.0),
+            "separation": Real(0.2, 20, plain=3.0),
+            "scale": Real(1e-3, 1e6, plain=1.0),
+            "offset": Choice((0.0, 0.0, 0.0, 0.0, 2000.0, -1e6, 1.7e9)),
+            "one_weight": Choice(("ordinary", "ordinary", "ordinary", "ordinary", "zero", "zero", "rare")),
+            "layout": Layout(),
+        }
+        | axes,
+        examples=examples,
+        derive=lambda case: {} if "model" in case else {"model": build(**case)},
+        form=_form,
+        density=density,
+    )
+
+
+def without(space: Space, *names: str) -> Space:
+    """The space with those axes held at their plain values."""
+    return replace(space, axes={name: axis for name, axis in space.axes.items() if name not in names})
+
+
+THE_EXAMPLE: Case = {"families": DOCUMENTED, "components": 3, "model": EXAMPLE}
+EDGES: list[Case] = [
+    THE_EXAMPLE,
+    {"families": "gaussian", "components": 2, "offset": 1.7e9},
+    {"families": "gaussian", "components": 3, "separation": 20.0, "one_weight": "zero"},
+    {"families": "gaussian + gamma", "components": 2},
+]
+"""The documented model, and one plain case of each thing that trips libraries up."""
+
+DATA: dict[str, Axis] = {
+    "rows": Integer(4, 200),
+    "weighted": Choice((False, True)),
+    "outlier": Choice((0.0, 0.0, 0.0, 50.0, 1000.0)),
+}
+"""The axes of the data for an EM step. The outlier lies that many deviations above the other rows."""

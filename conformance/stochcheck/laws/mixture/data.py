@@ -1,0 +1,92 @@
+"""The points at which a mixture is evaluated, and the rows to which it is fitted."""
+
+import numpy as np
+
+from stochcheck.arrays import Floats
+from stochcheck.laws.mixture.continuous import Gaussian, Tweedie
+from stochcheck.laws.mixture.family import Family
+from stochcheck.laws.mixture.oracle import Mixture
+
+LEVELS = np.array([0.6, 0.03, 0.9, 1e-6, 0.3, 1 - 1e-7])
+OUTLIERS = np.array([45.0, 2000.0])
+"""In deviations. A Gaussian density underflows at 39."""
+
+FEWEST_ROWS = 4
+"""For each component, so that it has no single row to collapse on."""
+
+FARTHEST = -1e8
+"""The lowest log-density that is asked for. At a Weibull's outliers it would otherwise overflow."""
+
+
+def points(right: Mixture, *, unsupported: bool = False) -> Floats:
+    """Values all over each component, whatever its weight, and far beyond. `unsupported` adds some outside them all."""
+    near = np.concatenate([_quantiles(one, LEVELS) for one in right.components])
+    far = [_beyond(right, near, OUTLIERS), _beyond(right, near, -OUTLIERS[:1])]
+    if right.counts:
+        edges = [-1.0, 0.0, 1.0, *(one.support[1] + past for one in right.components for past in (0, 1))]
+    else:
+        edges = [-float(f"{right.components[0].spread:.1g}"), *[0.0] * _defined_at_zero(right)]
+    x = np.array(list(dict.fromkeys(np.concatenate([near, *far, edges]).tolist())))
+    x = x[np.isfinite(x) & ((x != 0) | _defined_at_zero(right))]
+    # Outside the support the log-density is exactly -inf. Inside it, that would be an overflow.
+    outside = ~np.any([one.admits(x) for _, one in right.present], axis=0) | right.counts
+    log_density = right.scores(x).log_density
+    return x[(log_density > FARTHEST) | (unsupported & outside & (log_density == -np.inf))]
+
+
+def sample(right: Mixture, rows: int, weighted: bool, outlier: float, layout: int) -> tuple[Floats, Floats]:
+    """About that many rows from the components of positive weight, in no order, and their weights.
+
+    In half the layouts each component's rows sit at its quantiles. The model is then close to the maximum, where a
+    step that only looks right loses likelihood. In the others they are displaced, so that the step has far to go.
+    """
+    rng = np.random.default_rng([layout, 1])
+    spare = max(rows - FEWEST_ROWS * len(right.present), 0)
+    sizes = FEWEST_ROWS + rng.multinomial(spare, rng.dirichlet([3.0] * len(right.present)))
+    parts = []
+    for size, (_, one) in zip(sizes.tolist(), right.present, strict=True):
+        levels = ((np.arange(size) + 0.5) / size) ** (rng.uniform(0.6, 1.6) if layout % 2 else 1.0)
+        if one.counts:
+            levels[[0, -1]] = 0.002, 0.998  # Its middle quantiles may all be one value.
+        values = _quantiles(one, levels)
+        if isinstance(one, Tweedie) and _defined_at_zero(right):
+            values[: min(round(size * np.exp(-one.law.rate)), size - 3)] = 0.0
+        parts.append(values)
+    x = np.concatenate(parts)
+    if outlier:
+        far = _beyond(right, x, np.array([outlier]))
+        x = np.append(x, far[right.scores(far).log_density > FARTHEST])
+    weights = np.ones(len(x))
+    if weighted:
+        weights = np.round(rng.uniform(0.3, 3, len(x)), 2) * 10.0 ** (layout and rng.integers(-3, 4))
+        weights[1 :: 2 * FEWEST_ROWS] *= layout % 3 != 1  # Rows of weight 0 must have no effect.
+    order = rng.permutation(len(x)) if layout else np.arange(len(x))
+    return x[order], weights[order]
+
+
+def _defined_at_zero(right: Mixture) -> bool:
+    """A density that starts at 0 is a matter of convention there, and an atom cannot be weighed against one."""
+    return right.counts or right.all_are(Gaussian) or right.all_are(Tweedie)
+
+
+def _quantiles(one: Family, levels: Floats) -> Floats:
+    values = one.near_quantiles(levels)
+    if one.counts:
+        return values
+    if isinstance(one, Gaussian):
+        return _rounded(values, np.array(one.spread))
+    # A small shape has quantiles that single precision would flush to 0.
+    values = np.maximum(values, 1e-20 * one.spread)
+    return _rounded(values, np.minimum(values, one.spread))
+
+
+def _beyond(right: Mixture, values: Floats, deviations: Floats) -> Floats:
+    widest = max(one.spread for one in right.components)
+    far = np.where(deviations > 0, values.max(), values.min()) + deviations * widest
+    return np.round(far) if right.counts else _rounded(far, np.array(widest))
+
+
+def _rounded(values: Floats, sizes: Floats) -> Floats:
+    """To four digits of each size, so that a failure's rows are short to read."""
+    decimals = np.broadcast_to(3 - np.floor(np.log10(sizes)), values.shape).astype(int)
+    return np.array(list(map(round, values.tolist(), decimals.tolist())))

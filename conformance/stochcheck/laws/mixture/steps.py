@@ -1,0 +1,132 @@
+"""EM: one step against the formula, and many steps against the likelihood."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from stochcheck.arrays import Floats
+from stochcheck.evidence.tolerance import Comparison
+from stochcheck.laws.mixture.answers import read_model
+from stochcheck.laws.mixture.cases import DATA, EDGES, EVERY_SET, FEW_SETS, THE_EXAMPLE, models, without
+from stochcheck.laws.mixture.counts import Categorical
+from stochcheck.laws.mixture.data import sample
+from stochcheck.laws.mixture.family import Family
+from stochcheck.laws.mixture.functions import logarithms
+from stochcheck.laws.mixture.law import EM, Model, law
+from stochcheck.laws.mixture.oracle import Mixture, Step
+from stochcheck.laws.mixture.shares import Shares
+from stochcheck.spec import Abstain, Case, Claims, Integer, Subject, close
+from stochcheck.subjects.faults import Raised
+
+STEP = "mixture_em_step"
+NEAR_THE_MAXIMUM: list[Case] = [
+    {"families": "weibull", "shape": 0.3, "rows": 60},
+    {"families": "tweedie", "shape": 0.5, "rows": 60},
+]
+"""Skewed laws, at which matching moments and maximising the likelihood part ways."""
+
+
+@law.numerical(
+    models(EVERY_SET, 1.5, [*EDGES, *NEAR_THE_MAXIMUM, THE_EXAMPLE | {"weighted": True, "outlier": 1000.0}], **DATA),
+    STEP,
+    formula="r_ik = v_i P(k | x_i); w_k = sum_i r_ik / sum_i v_i; theta_k = argmax sum_i r_ik log f_k(x_i)",
+    source=EM,
+    sharpen=True,
+)
+def em_step(subject: Subject, model: Model, rows: int, weighted: bool, outlier: float, layout: int) -> Claims:
+    """One step gives the exact weighted maximiser of the weights and of each component's parameters. A Weibull or
+    Tweedie component need only not lower its expected log-likelihood."""
+    before = Mixture.of(model).held_in(subject.precision)
+    yield from against_formula(subject, before, *sample(before, rows, weighted, outlier, layout))
+
+
+@law.numerical(
+    without(
+        models(FEW_SETS, 0.15, [THE_EXAMPLE | {"rows": 60, "steps": 8}, *NEAR_THE_MAXIMUM], **DATA).but(
+            steps=Integer(2, 25)
+        ),
+        "outlier",
+        "one_weight",
+    ),
+    STEP,
+    formula="sum_i v_i log p(x_i) never falls",
+    source=EM,
+)
+def monotone(subject: Subject, model: Model, rows: int, weighted: bool, layout: int, steps: int) -> Claims:
+    """Over many steps, each from the last one's result, the weighted log-likelihood never falls. The climb ends early
+    if a component is about to collapse."""
+    current = Mixture.of(model).held_in(subject.precision)
+    x, weights = sample(current, rows, weighted, 0.0, layout)
+    right, shares = current.step(x, weights, subject.precision), weights / weights.mean()
+    for number in range(1, steps + 1):
+        current = _normalised(stepped(subject, current, right, x, weights))
+        before, after = shares @ right.scores.log_density, shares @ current.scores(x).log_density
+        conditioning = shares @ right.scores.conditioning
+        yield logarithms("the log-likelihood", np.minimum(after, before), before, conditioning, step=number)
+        try:
+            right = current.step(x, weights, subject.precision)
+        except Abstain:
+            return
+        if len(right.shares) < len(current.present):
+            return
+
+
+def stepped(subject: Subject, before: Mixture, right: Step, x: Any, weights: Any) -> Mixture:
+    try:
+        answer = subject.call(STEP, before.plain(), x, weights)
+    except Raised:
+        if len(right.shares) < len(before.components):
+            raise Abstain("the subject refused a component without mass, whose fate is unspecified") from None
+        raise
+    return read_model(answer, before, right.shares)
+
+
+def against_formula(subject: Subject, before: Mixture, x: Floats, weights: Floats) -> Claims:
+    right = before.step(x, weights, subject.precision)
+    yield from step_claims(stepped(subject, before, right, x, weights), before, right)
+
+
+def step_claims(after: Mixture, before: Mixture, right: Step) -> Iterator[Comparison]:
+    yield from exact_parts(after, right)
+    for k, rows in right.shares.items():
+        if not right.parameters[k]:
+            yield _no_lower(after.components[k], before.components[k], rows, k)
+
+
+def exact_parts(after: Mixture, right: Step) -> Iterator[Comparison]:
+    """The weights, and the parameters that have to be the maximiser."""
+    weights, at = right.weights, {"component": np.arange(len(after.weights))}
+    yield close("the new weights", after.weights, weights.value, scale=1, conditioning=weights.conditioning, at=at)
+    for k, estimates in right.parameters.items():
+        one = after.components[k]
+        for name, estimate in estimates.items():
+            yield close(
+                f"the new {one.name} {name}",
+                getattr(one, name),
+                estimate.value,
+                scale=estimate.scale,
+                conditioning=estimate.conditioning,
+                at={"component": k},
+            )
+
+
+def _no_lower(new: Family, old: Family, rows: Shares, k: int) -> Comparison:
+    before, conditioning = rows.average(*old.score(rows.x))
+    # A row with a share below any format's resolution cannot have counted, though its new score may overflow.
+    felt = rows.shares > 1e-30
+    after = rows.shares[felt] @ new.score(rows.x[felt])[0]
+    quantity = f"the expected log-likelihood of a {old.name} component"
+    return logarithms(quantity, np.minimum(after, before), np.array(before), conditioning, component=k)
+
+
+def _normalised(mixture: Mixture) -> Mixture:
+    """Probabilities that sum to a little over 1 would pass for a gain, and be refused by the next step."""
+    components = [
+        replace(one, probabilities=np.divide(one.probabilities, sum(one.probabilities)).tolist())
+        if isinstance(one, Categorical)
+        else one
+        for one in mixture.components
+    ]
+    return Mixture(mixture.weights / mixture.weights.sum(), components)
