@@ -125,6 +125,9 @@ class Waiver(Part):
     draws: Draws | None = None
     effect: RecordedEffect | None = None
 
+    def applies_to(self, check: str) -> bool:
+        return check == self.check or check in self.also
+
     @property
     def scope(self) -> str:
         return ", ".join(f"{name} {extent}" for name, extent in self.region.items()) or "the whole range"

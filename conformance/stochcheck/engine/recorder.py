@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from typing import Any
 
 import pytest
 
@@ -14,7 +15,7 @@ from stochcheck.report.record import CheckResult, Report
 class Recorder:
     def __init__(self, report: Report, on_progress: Callable[[CheckResult, int, int], None]) -> None:
         self._report, self._on_progress = report, on_progress
-        self._outline: dict[str, object] | None = None
+        self._outline: dict[str, Any] | None = None
         self.done: set[str] = set()
         self.refusal: UsageError | None = None
 
@@ -51,14 +52,13 @@ class Recorder:
         if name in self._report.unfinished:
             self._report.unfinished[name] = reason
 
-    def _adopt(self, outline: dict[str, object]) -> None:
+    def _adopt(self, outline: dict[str, Any]) -> None:
         if self._outline is None:
             self._outline = outline
             outlined = Report.model_validate(self._report.model_dump() | outline)
             for field in outline.keys() & Report.model_fields.keys():
                 setattr(self._report, field, getattr(outlined, field))
-            assert isinstance(part := outline["part"], list)
-            self._report.unfinished = dict.fromkeys(part, "it was not reached")
+            self._report.unfinished = dict.fromkeys(outline["part"], "it was not reached")
         elif differing := [field for field in outline if outline[field] != self._outline[field]]:
             both = (json.dumps(one[differing[0]])[:1000] for one in (self._outline, outline))
             raise UsageError("\n".join([f"the workers differ in their {differing[0].replace('_', ' ')}:", *both]))

@@ -24,6 +24,9 @@ from stochcheck.subjects.patience import Patience
 EXPLAINING_SCREENS = 2
 """Explaining a statistical failure may cost about this many times the check's own screen."""
 
+WAIVED_SHARE = 1 / 8
+"""A waived failure is met in every run and is known already, so it gets this share of that."""
+
 
 @dataclass
 class Runner:
@@ -128,7 +131,7 @@ class Runner:
                 split.findings = [finding.model_copy(update={"rerun": None}) for finding in found]
             else:
                 split.examination = examine(examiner, split.cases)
-                budget = EXPLAINING_SCREENS * self.screen_work(check)
+                budget = EXPLAINING_SCREENS * self.screen_work(check) * (WAIVED_SHARE if split.waiver else 1)
                 explainer = Explainer(examiner, self.connection, budget, split.admits)
                 split.findings = explainer.findings(split.examination.trials, known)
         finally:

@@ -19,6 +19,8 @@ from stochcheck.report.verdict import decided
 if TYPE_CHECKING:
     from stochcheck.subjects.connection import Connection
 
+INTERRUPTED = "the run was interrupted"
+
 MOST_USEFUL_WORKERS = 16
 """The longest check takes about this share of a run, so more workers would only take memory."""
 
@@ -35,14 +37,7 @@ def run(
     `workers` run on this machine: by default one for each core, or none where `hosts` names xdist gateways.
     """
     started = time.perf_counter()
-    report = Report(
-        seed=plan.seed,
-        suite_version=importlib.metadata.version("stochcheck"),
-        started=datetime.now(UTC).replace(microsecond=0),
-        plan=plan,
-        directory=os.path.relpath(Path.cwd(), out.resolve()) if out else ".",
-        subject=SubjectInfo(name=plan.target.name),
-    )
+    report = blank_report(plan, out)
     if out is not None:
         claim(report, out)
     try:
@@ -51,13 +46,24 @@ def run(
         report.stopped = str(error)
         raise
     except KeyboardInterrupt:
-        report.stopped = "the run was interrupted"
+        report.stopped = INTERRUPTED
     finally:
         report.seconds = round(time.perf_counter() - started, 2)
         report = decided(report)
         if out is not None:
             files.write(report, out)
     return report
+
+
+def blank_report(plan: Plan, out: Path | None) -> Report:
+    return Report(
+        seed=plan.seed,
+        suite_version=importlib.metadata.version("stochcheck"),
+        started=datetime.now(UTC).replace(microsecond=0),
+        plan=plan,
+        directory=os.path.relpath(Path.cwd(), out.resolve()) if out else ".",
+        subject=SubjectInfo(name=plan.target.name),
+    )
 
 
 def claim(report: Report, out: Path) -> None:

@@ -38,7 +38,7 @@ def divide(tailored: Tailored, cases: Sequence[Case], screen: float, work: float
     `screen` is the work of the whole check, and `work` that of one case.
     """
     check, plan = tailored.check, tailored.plan
-    waivers = [waiver for waiver in plan.waivers if check.id in (waiver.check, *waiver.also)]
+    waivers = [waiver for waiver in plan.waivers if waiver.applies_to(check.id)]
 
     def covering(case: Case) -> Waiver | None:
         return next((waiver for waiver in waivers if within(waiver.region, case)), None)

@@ -66,11 +66,11 @@ class Tailored:
         given = self.plan.ranges.get(self.standard.law, {}) | self.plan.ranges.get(self.standard.id, {})
         return {name: extent for name, extent in given.items() if name in parameters(self.standard.space)}
 
-    def generated(self, *stream: object, times: int = 1) -> list[Case]:
+    def generated(self, *stream: object) -> list[Case]:
         """The profile's cases. Ranges of derived parameters, and the examples, are met by leaving cases out."""
         profile, check = PROFILES[self.plan.profile], self.check
         count = profile.numerical_cases if check.kind == "numerical" else profile.statistical_cases
-        found = cases.generate(check.space, times * count, seeds.derive(self.plan.seed, check.id, "cases", *stream))
+        found = cases.generate(check.space, count, seeds.derive(self.plan.seed, check.id, "cases", *stream))
         return [case for case in found if within(self.ranges, case)]
 
     def points(self) -> list[Case]:

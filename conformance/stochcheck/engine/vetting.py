@@ -72,9 +72,13 @@ def _vet_region(place: str, region: Region, checks: Sequence[Check]) -> None:
             for value in extent.values or ():
                 if value not in choices + tried:
                     raise UsageError(f"{place}.{name}: {value!r} is not one of {', '.join(listed)}")
-        elif extent.values and any(check.space.axes for check in checks):
-            if len(extent.values) > 1 or not isinstance(extent.values[0], int | float):
-                raise UsageError(f"{place}.{name}: write a range of numbers as {{ min = ..., max = ... }}")
+        elif extent.values and any(check.space.axes for check in checks) and not _one_number(extent.values):
+            raise UsageError(f"{place}.{name}: write a range of numbers as {{ min = ..., max = ... }}")
+
+
+def _one_number(values: Sequence[object]) -> bool:
+    """Two numbers could mean those two or all between them."""
+    return len(values) == 1 and isinstance(values[0], int | float)
 
 
 def _only_choices(axes: Sequence[object]) -> bool:

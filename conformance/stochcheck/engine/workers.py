@@ -29,8 +29,6 @@ OPTIONS += [f"-pno:{name}" for name in ("cacheprovider", "faulthandler", "loggin
 OPTIONS += ["-pno:unraisableexception", "-pno:threadexception"]
 SPREAD = ["-pxdist.plugin", f"-p{items.__name__}", "--dist=load", "--maxschedchunk=1", "--max-worker-restart=0"]
 
-INTERRUPTED = "the run was interrupted"
-
 
 def gateways(local: int, hosts: Sequence[str]) -> list[str]:
     """An xdist gateway for each worker. A host written as 4*SPEC stands for four."""
@@ -54,7 +52,7 @@ def work(briefing: items.Briefing, specs: Sequence[str], recorder: Recorder) -> 
     while True:
         briefing.done = recorder.done
         ending = _pytest([*SPREAD, *(f"--tx={spec}" for spec in crew.muster())], [crew], recorder)
-        if ending == INTERRUPTED or not crew.regroup():
+        if not crew.regroup():
             return ending
         if not crew.specs:
             return "every worker was lost"
@@ -72,7 +70,7 @@ def _pytest(arguments: list[str], plugins: list[object], recorder: Recorder) -> 
     if recorder.refusal is not None:
         raise recorder.refusal
     if status == pytest.ExitCode.INTERRUPTED:
-        return INTERRUPTED
+        raise KeyboardInterrupt
     if status in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED, pytest.ExitCode.NO_TESTS_COLLECTED):
         return None
     return f"the suite failed: {output.getvalue()[-2000:]}"

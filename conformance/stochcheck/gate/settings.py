@@ -54,6 +54,8 @@ class Setup:
     out: Path | None
     workers: int | None
     hosts: tuple[str, ...]
+    seeded: bool
+    """Whether the seed was chosen, and not drawn fresh."""
 
 
 def find(named: Path | None = None, start: Path | None = None) -> Settings:
@@ -94,7 +96,7 @@ def set_up(settings: Settings | None, **options: Any) -> Setup:
     out = None if logistics.out is None else Path(logistics.out)
     if out is not None and "out" not in options:
         out = Path(os.path.relpath(home / out))
-    return Setup(plan, directory, out, logistics.workers, logistics.tx)
+    return Setup(plan, directory, out, logistics.workers, logistics.tx, "seed" in chosen)
 
 
 def read_text(path: Path) -> str:

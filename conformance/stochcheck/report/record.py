@@ -1,6 +1,7 @@
 """The record of a run: the contents of report.json."""
 
 from datetime import datetime
+from html import escape
 from typing import Any, Literal, TypeAlias
 
 from pydantic import BaseModel, ConfigDict
@@ -179,3 +180,18 @@ class Report(Record):
     """Checks that were selected but have no result, each with the reason."""
     stopped: str | None = "the run has not finished"
     """Why the run as a whole did not reach its end, if it did not."""
+
+    def __bool__(self) -> bool:
+        """So that `assert stochcheck.run(...)` means what it says."""
+        return self.verdict == "pass"
+
+    def __repr__(self) -> str:
+        failed = [check.id for check in self.checks if check.failures]
+        return f"<Report on {self.subject.name!r}: {self.verdict}, seed {self.seed}, failed checks {failed}>"
+
+    def _repr_html_(self) -> str:
+        """The page, for a notebook. A frame keeps its styles to itself."""
+        from stochcheck.report.html import render
+
+        style = "width: 100%; height: 80vh; border: 0; background: white"
+        return f'<iframe title="stochcheck report" sandbox style="{style}" srcdoc="{escape(render(self))}"></iframe>'

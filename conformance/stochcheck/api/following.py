@@ -1,0 +1,174 @@
+"""`stochcheck.assert_follows`: the suite's judge, for any sampler and any SciPy distribution."""
+
+import inspect
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from types import SimpleNamespace
+from typing import Any, cast
+
+import numpy as np
+
+from stochcheck.api.scipy_laws import Reduced, reduce
+from stochcheck.arrays import Floats
+from stochcheck.engine import seeds
+from stochcheck.engine.examination import Examiner
+from stochcheck.engine.examine import examine
+from stochcheck.errors import UsageError
+from stochcheck.evidence.precision import FLOAT32, FLOAT64
+from stochcheck.gate.settings import set_up
+from stochcheck.laws.catalogue import Catalogue
+from stochcheck.laws.common.sampler import Sampler, require_of_sampler
+from stochcheck.plan import MOST_WORK, Rerun
+from stochcheck.report import wording
+from stochcheck.report.record import Estimate, Evidence
+from stochcheck.spec import RNG, Case, Experiment, Law, Space, Subject, View, WrongAnswer, numbers
+from stochcheck.subjects.connection import Connection
+
+FEWEST_DRAWS = 1000
+GENERATORS, SIZES = ("rng", "random_state"), ("size",)
+
+TESTS: dict[str, tuple[list[Case], float]] = {
+    "distribution": ([{}], 1.0),
+    "independence": ([{}], 0.5),
+    "small_calls": ([{"n": 1}, {"n": 5}], 0.2),
+}
+"""Each check's cases, and the work of each case as a share of `draws`."""
+
+
+@dataclass(frozen=True)
+class Assurance:
+    """What a pass rules out."""
+
+    draws: int
+    seed: int
+    alpha: float
+    estimates: list[Estimate]
+    open_suspects: list[Evidence]
+    """Suspected faults that were neither confirmed nor cleared. More draws would settle them."""
+
+    def __str__(self) -> str:
+        lines = [f"No fault in {self.draws:,} draws (seed {self.seed}, false-alarm bound {self.alpha:g})."]
+        lines += [
+            f"  {one.quantity}, in {one.view}: off by at most {one.rules_out:.2g} ({one.confidence:.0%} confidence)"
+            for one in self.estimates
+        ]
+        return "\n".join(lines + [f"  still open: {wording.strength(suspect)}" for suspect in self.open_suspects])
+
+
+def assert_follows(
+    sampler: Callable[..., Any], law: Any, *, draws: int = 1_000_000, alpha: float = 1e-9, seed: int | None = None
+) -> Assurance:
+    """Assert that a sampler gives independent draws from a SciPy distribution, and return what that rules out.
+
+    The sampler is called in this process as `sampler(n, rng)` or `sampler(n)`; parameters called `size`, `rng` or
+    `random_state` are filled by name, and one that takes no size is called once for each draw. `draws` is the size
+    of the first look, which sets how small a fault is seen. A correct sampler fails with probability at most `alpha`.
+    """
+    __tracebackhide__ = True
+    if not isinstance(draws, int | float) or not FEWEST_DRAWS <= draws <= MOST_WORK:
+        raise UsageError(f"draws must be from {FEWEST_DRAWS:,} to {MOST_WORK:.0e} (got {draws!r})")
+    plan = set_up(None, alpha=alpha, seed=seed).plan
+    link = _InProcess(_adapted(sampler), plan.seed)
+    with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
+        link.reduced = reduce(law, link.precision)
+    catalogue, subject = Catalogue([_requirements(link.reduced)]), Subject(cast(Connection, link))
+    examinations = []
+    for name, (cases, share) in TESTS.items():
+        check, conditions = catalogue.checks[f"sampler.{name}"], Rerun(stream="main", work=share * draws)
+        examiner = Examiner(check, subject, catalogue, plan.seed, plan.alpha / len(TESTS), conditions)
+        examinations.append(examine(examiner, cases))
+        for finding in examinations[-1].findings:
+            rows = [("required", check.statement), *wording.finding_rows(finding.model_copy(update={"call": ""}))]
+            rows.append(("replay", f"assert_follows(..., seed={plan.seed})"))
+            lines = ["The sampler does not follow the law.", *(f"  {label:<9}{text}" for label, text in rows)]
+            raise AssertionError(wording.printable("\n".join(lines)))
+    assurance = Assurance(
+        draws=sum(one.draws for one in examinations),
+        seed=plan.seed,
+        alpha=plan.alpha,
+        estimates=[estimate for one in examinations for estimate in one.estimates],
+        open_suspects=[suspect for one in examinations for suspect in one.open_suspects],
+    )
+    for suspect in assurance.open_suspects:
+        warnings.warn(f"a suspected fault is still open, so try more draws: {wording.strength(suspect)}", stacklevel=2)
+    return assurance
+
+
+def _requirements(reduced: Reduced) -> Law:
+    law, cells = Law("sampler"), reduced.partition
+
+    def sampler(subject: Subject, **_: object) -> Sampler:
+        return Sampler(subject, "sampler", lambda n: (n, RNG), lambda: cells, continuous=reduced.smooth)
+
+    @law.statistical(Space({}), "sampler")
+    def distribution(subject: Subject) -> Experiment:
+        """The draws follow the whole law, far into both tails."""
+        directions = cells.shapes(stated=True) + cells.tail_sets()
+        return sampler(subject).experiment(View.of("draws", cells, directions, learn=True))
+
+    require_of_sampler(law, Space({}), "sampler", sampler, cheap={})
+    return law
+
+
+class _InProcess:
+    """Stands where the connection to a subject's process would. The sampler's own errors pass straight through."""
+
+    reduced: Reduced
+
+    def __init__(self, sample: Callable[[int, np.random.Generator], Any], seed: int) -> None:
+        self._sample, self._rng = sample, np.random.default_rng(seeds.derive(seed, "trial call"))
+        single = getattr(np.asarray(sample(2, self._rng)), "dtype", None) == np.float32
+        self.precision = FLOAT32 if single else FLOAT64
+        self.greeting = SimpleNamespace(precision=self.precision.name)
+
+    def request(self, request: dict[str, Any], *, hurried: bool = False) -> dict[str, Any]:
+        if "seed" in request:
+            self._rng = np.random.default_rng(request["seed"])
+        n, times = request["arguments"][0], request.get("repeat", 1)
+        values = self._possible(np.concatenate([self._call(n) for _ in range(times)]))
+        return {"parts": [{"values": values, "lengths": [n] * times}]} if "repeat" in request else {"result": values}
+
+    def _call(self, n: int) -> Floats:
+        answer = self._sample(n, self._rng)
+        # SciPy's own samplers give a bare number for a size of one. Copied, since a buffer may be used again.
+        return numbers(np.atleast_1d(answer) if n == 1 else answer, (n,), "the draws").copy()
+
+    def _possible(self, values: Floats) -> Floats:
+        if (wrong := values[self.reduced.impossible(values)]).size:
+            raise WrongAnswer("a draw", self.reduced.possible, repr(float(wrong[0])))
+        return np.nan_to_num(values)  # A tail that is heavy enough may overflow.
+
+
+def _adapted(sampler: Callable[..., Any]) -> Callable[[int, np.random.Generator], Any]:
+    """The sampler as a function of (n, rng), whichever of those it takes."""
+    if not callable(sampler):
+        raise UsageError(f"the sampler must be a function such as `lambda n, rng: ...` (got {sampler!r:.60})")
+    try:
+        parameters = inspect.signature(sampler).parameters
+    except ValueError:
+        return lambda n, rng: sampler(n)
+    generator, size = (next((name for name in names if name in parameters), None) for names in (GENERATORS, SIZES))
+    places = [
+        name
+        for name, one in parameters.items()
+        if one.kind in (one.POSITIONAL_ONLY, one.POSITIONAL_OR_KEYWORD)
+        and (one.default is one.empty or (name == "n" and size is None))
+    ]
+    unnamed = [name for name in places if name not in (generator, size)]
+    if size is None and unnamed:
+        size = unnamed.pop(0)
+    if generator is None and len(unnamed) == 1 and places[0] == size:
+        generator = unnamed.pop(0)
+    if unnamed:
+        raise UsageError(f"the sampler also needs {', '.join(unnamed)}: wrap it, as in `lambda n, rng: ...`")
+    if size is None and any(one.kind is one.VAR_POSITIONAL for one in parameters.values()):
+        return lambda n, rng: sampler(n)
+
+    def call(n: int, rng: np.random.Generator) -> Any:
+        given = {name: value for name, value in ((size, n), (generator, rng)) if name is not None}
+        return sampler(
+            *[given.pop(name) for name in places if parameters[name].default is inspect.Parameter.empty], **given
+        )
+
+    return call if size is not None else lambda n, rng: [call(1, rng) for _ in range(n)]

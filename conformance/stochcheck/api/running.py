@@ -1,0 +1,24 @@
+"""`stochcheck.run`"""
+
+from typing import Any
+
+from stochcheck.api.arguments import Config, SubjectLike, set_up, surroundings
+from stochcheck.engine import session
+from stochcheck.report.record import Report
+
+
+def run(subject: SubjectLike = None, *, config: Config = True, **options: Any) -> Report:
+    """Judge a subject as `stochcheck run` does, and return the report, which is true only if it passed.
+
+    `subject` is a file's path, a module or its name, or a bundled adapter's name. It is imported afresh in a process
+    of its own. The options are the settings' keys, such as `only`, `level`, `profile`, `seed` and `workers`; they
+    override the nearest settings file, or the one that `config` names. `config=False` reads none. Files are written
+    only if `out` is given. Raises UsageError if the options or the subject cannot be used.
+    """
+    setup = set_up(subject, config, options)
+    out = setup.out.absolute() if setup.out and "out" in options else None
+    with surroundings(setup):
+        report = session.run(setup.plan, out, setup.workers, hosts=setup.hosts)
+    if report.stopped == session.INTERRUPTED:
+        raise KeyboardInterrupt
+    return report

@@ -1,0 +1,141 @@
+"""`stochcheck.tests`: the checks as items of the user's own pytest run. It needs no plugin."""
+
+import contextlib
+import dataclasses
+import inspect
+import os
+import shlex
+from collections.abc import Callable
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, NoReturn
+
+import pytest
+
+from stochcheck.api.arguments import Config, SubjectLike, set_up, surroundings
+from stochcheck.engine import session
+from stochcheck.engine.outline import Outline, outline
+from stochcheck.engine.replay import opened
+from stochcheck.engine.runner import Runner
+from stochcheck.errors import UsageError
+from stochcheck.gate.settings import SEED_VARIABLE, Setup
+from stochcheck.laws import catalogue
+from stochcheck.report import files, wording
+from stochcheck.report.record import CheckResult
+from stochcheck.report.verdict import decided, exercised, uncovered
+
+COVERAGE = "coverage"
+
+
+def tests(subject: SubjectLike = None, *, config: Config = True, **options: Any) -> Callable[..., None]:
+    """A test function with an item for each check. Give it a name that pytest collects:
+
+        test_conformance = stochcheck.tests("mylib.tweedie", only="tweedie")
+
+    The arguments are those of `stochcheck.run`. The settings, and a subject's file, are looked for beside the test
+    file first. One more item, "coverage", fails if nothing can be judged, if something required is not covered,
+    or if a waiver has expired or matches nothing.
+    """
+    beside = Path(inspect.stack(0)[1].filename).resolve().parent
+    if isinstance(subject, str | os.PathLike) and (beside / subject).is_file():
+        subject = beside / subject
+    setup = set_up(subject, config, options, start=beside)
+    if (run_id := os.environ.get("PYTEST_XDIST_TESTRUNUID")) and not setup.seeded:
+        # Every worker of one pytest run must come to the same fresh seed.
+        seed = int.from_bytes(run_id.encode()) % (2**53 - 111)
+        setup = dataclasses.replace(setup, plan=setup.plan.model_copy(update={"seed": seed}))
+    with surroundings(setup):
+        checks = catalogue.load(setup.plan.extensions).select(setup.plan.only, setup.plan.level)
+    bench = _Bench(setup)
+
+    @pytest.mark.parametrize("check", [*(check.id for check in checks), COVERAGE])
+    def test(check: str, request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory) -> None:
+        with surroundings(setup):
+            bench.open(request.config)
+            if check == COVERAGE:
+                bench.assert_covered()
+            else:
+                bench.assert_conforms(check, request.node.nodeid, tmp_path_factory)
+
+    return test
+
+
+class _Bench:
+    """One subject, started when its first item runs and kept until pytest ends."""
+
+    runner: Runner
+    outlined: Outline
+
+    def __init__(self, setup: Setup) -> None:
+        self._plan = setup.plan
+        self._refusal: str | None = None
+        self._opened = False
+        self._results: dict[str, CheckResult] = {}
+
+    def open(self, config: pytest.Config) -> None:
+        if not self._opened and self._refusal is None:
+            stack = contextlib.ExitStack()
+            config.add_cleanup(stack.close)
+            try:
+                self.runner = stack.enter_context(opened(self._plan))
+                self.outlined = outline(self.runner, datetime.now(UTC).date())
+                self._opened = True
+            except UsageError as error:
+                self._refusal = str(error)
+        if self._refusal is not None:
+            _fail(self._refusal)
+
+    def assert_conforms(self, name: str, item: str, folders: pytest.TempPathFactory) -> None:
+        result = self._result(name)
+        if result.failures:
+            seed, replay = self._plan.seed, wording.replay_command(self._record(result, folders), result)
+            again = f"  seed     {seed} ({SEED_VARIABLE}={seed} pytest {shlex.quote(item)})"
+            _fail(f"{name}: {wording.headline(result.failures[0])}", wording.bug_report(result, replay), again)
+        if result.stale:
+            _fail(*(problem.message for problem in result.stale))
+        if result.status == "waived":
+            pytest.xfail(wording.printable(f"waived: {'; '.join(map(wording.terms, result.waivers))}"))
+        if result.status == "unsupported":
+            reason = "; ".join(result.not_judged)
+            if name in self._plan.require:
+                _fail(f"{name} is required, but is not covered: {reason}")
+            pytest.skip(wording.printable(f"{name} is unsupported: {reason}"))
+        if result.open_suspects and self._plan.profile == "certify":
+            _fail(f"{name} has no verdict: a suspected fault was neither confirmed nor cleared")
+
+    def assert_covered(self) -> None:
+        """Other items may run elsewhere or not at all, so this runs the cheapest checks that settle the matter."""
+        required, checks = self.outlined.required, self.runner.catalogue.checks
+        wanted = {operation for operations in required.values() for operation in operations}
+        results: list[CheckResult] = []
+        judged = False
+        for name in sorted(self.outlined.selected, key=lambda name: (name not in self._results, checks[name].effort)):
+            if not judged or wanted & set(checks[name].operations):
+                results.append(self._result(name))
+                judged |= results[-1].status != "unsupported"
+                wanted -= set(exercised(results[-1]))
+        gaps = uncovered(required, self.outlined.subject.operations, results)
+        problems = [f"{name} is required, but is not covered: {reason}" for name, reason in gaps.items()]
+        problems += [problem.message for problem in self.outlined.waiver_problems]
+        if not judged:
+            problems.append(f"Nothing could be judged: {self._plan.target.name} supports none of the selected checks.")
+        if problems:
+            _fail(*problems)
+
+    def _result(self, name: str) -> CheckResult:
+        if name not in self._results:
+            self._results[name] = self.runner.run(self.runner.catalogue.checks[name])
+        return self._results[name]
+
+    def _record(self, result: CheckResult, folders: pytest.TempPathFactory) -> Path:
+        """Write a report of this one check, from which to replay, keep or waive its failure."""
+        path = folders.mktemp("stochcheck") / files.RECORD
+        report = session.blank_report(self._plan.model_copy(update={"only": (result.id,)}), path.parent)
+        known = {"subject": self.outlined.subject, "laws": self.outlined.laws, "selected": [result.id]}
+        report = decided(report.model_copy(update=known | {"checks": [result], "stopped": None}))
+        files.write_atomically(path, files.encode(report))
+        return path
+
+
+def _fail(*lines: str) -> NoReturn:
+    pytest.fail(wording.printable("\n".join(lines)), pytrace=False)
