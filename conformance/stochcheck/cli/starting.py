@@ -1,5 +1,107 @@
 """`stochcheck init` and `stochcheck doctor`"""
 
-from typer import Typer
+import contextlib
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option, Typer
+
+from stochcheck.cli.options import Command, Config, Extensions, Python, SubjectArgument
+from stochcheck.errors import UsageError
 
 commands = Typer()
+
+Laws = Annotated[list[str] | None, Option("--only", "--law", metavar="LAW", help="Only this law. May be repeated.")]
+
+STYLES = {"answered": "green", "declined": "dim", "error": "red"}
+MOST_OTHERS = 12
+
+
+@commands.command()
+def init(
+    file: Annotated[Path | None, Argument(metavar="[FILE]", help="[default: adapter.py, or adapter.R]")] = None,
+    only: Laws = None,
+    language: Annotated[str | None, Option(metavar="python|r", help="[default: by the file's ending]")] = None,
+    extensions: Extensions = None,
+) -> None:
+    """Write a commented adapter, for you to fill in. It never overwrites a file."""
+    from stochcheck.cli import templates
+    from stochcheck.laws import catalogue
+    from stochcheck.report.wording import printable
+
+    by_suffix = {one.suffix.lower(): name for name, one in templates.LANGUAGES.items()}
+    implied = by_suffix.get(file.suffix.lower()) if file else None
+    if (chosen := templates.LANGUAGES.get((language or implied or "python").lower())) is None:
+        raise UsageError(f"--language is {' or '.join(templates.LANGUAGES)} (got {language!r})")
+    file = file or Path(f"adapter{chosen.suffix}")
+    if file.suffix not in (chosen.suffix, chosen.suffix.lower()):
+        raise UsageError(f"the adapter's name must end in {chosen.suffix} (got {file}); --only chooses the laws")
+    known = catalogue.load(extensions or ())
+    wanted = {check.law for check in known.select(only or (), "strict")}
+    text = templates.adapter(str(file), chosen, [law for law in known.laws if law.name in wanted and law.operations])
+    try:
+        with file.open("x", encoding="utf-8") as new:
+            new.write(text)
+    except FileExistsError:
+        raise UsageError(f"{file} is already there, and is left as it is: give another name") from None
+    except OSError as error:
+        raise UsageError(f"cannot write {file}: {error.strerror}") from None
+    print(printable(f"Wrote {file}. Fill it in, then try it with: stochcheck doctor {shlex.quote(str(file))}"))
+
+
+@commands.command()
+def doctor(
+    subject: SubjectArgument = None,
+    only: Laws = None,
+    python: Python = None,
+    command: Command = None,
+    timeout: Annotated[float | None, Option(metavar="SECONDS", help="The limit on one call. [default: 60]")] = None,
+    extensions: Extensions = None,
+    config: Config = None,
+) -> None:
+    """Show what loads, which operations are found, and one call of each. No answer is judged.
+
+    Exit status: 0 the calls were answered; 1 one raised, crashed or hung; 2 none could be made.
+    """
+    from stochcheck.gate import settings
+    from stochcheck.subjects.connection import Connection
+    from stochcheck.subjects.patience import Patience
+
+    chosen = {"subject": subject, "python": python, "command": command, "timeout": timeout}
+    setup = settings.set_up(settings.find(config), **chosen, extensions=extensions or None)
+    plan = setup.plan
+    with contextlib.chdir(setup.directory), Connection(plan.target, Patience(plan.timeout), plan.memory) as connection:
+        # Imported late, so that the subject loads while these imports do.
+        from rich.console import Console
+
+        from stochcheck.engine.doctor import samples
+        from stochcheck.engine.session import introduce
+        from stochcheck.laws import catalogue
+        from stochcheck.report.terminal import say
+        from stochcheck.report.verdict import ExitStatus
+
+        known, console, outcomes = catalogue.load(plan.extensions), Console(), set()
+        wanted = {check.law for check in known.select(only or (), "strict")}
+        found = introduce(connection, list(known.operations))
+        versions = "".join(f", {name} {version}" for name, version in found.versions.items())
+        say(console, (f"{found.name} loads", "bold"), f" ({found.precision}{versions})")
+        for law in [law for law in known.laws if law.name in wanted and law.operations]:
+            offered = [operation for operation in law.operations if operation.name in found.operations]
+            say(console, (f"\n{law.name}", "bold"), f": {len(offered)} of {len(law.operations)} operations")
+            for sample in samples(connection, offered):
+                outcomes.add(sample.outcome)
+                say(console, (f"  {sample.outcome:<9}", STYLES[sample.outcome]), sample.call)
+                say(console, "\n".join(f"{'|':>10} {line}" for line in sample.text.split("\n")))
+            if missing := [operation.name for operation in law.operations if operation.name not in found.operations]:
+                say(console, (f"  {'missing':<9}{', '.join(missing)}", "dim"))
+        others = [name for name in connection.greeting.operations if name not in known.operations]
+    if others:
+        listed = ", ".join(others[:MOST_OTHERS]) + ", ..." * (len(others) > MOST_OTHERS)
+        say(console, (f"\nnot operations, so not checked: {listed}", "dim"))
+    for note in found.notes:
+        say(console, (f"note: {note}", "yellow"))
+    if "error" in outcomes:
+        raise Exit(ExitStatus.DOES_NOT_CONFORM)
+    if "answered" not in outcomes:
+        raise UsageError(f"{found.name} answered no call, so a run would judge nothing")

@@ -24,11 +24,11 @@ ADAPTERS = {
     adapter.name: adapter
     for adapter in (
         Adapter("george", "george", "GP kernels, posterior, likelihood and draws"),
-        Adapter("glum", "glum", "Tweedie log-density and variance"),
+        Adapter("glum", "glum", "Tweedie log-density"),
         Adapter("mixle", "mixle", "Tweedie, CRP and the mixture classes"),
         Adapter("scipy", "scipy", "the base samplers and densities of SciPy and NumPy"),
         Adapter("sklearn", "scikit-learn", "GP regression and Gaussian mixtures"),
-        Adapter("statsmodels", "statsmodels", "Tweedie log-density and variance"),
+        Adapter("statsmodels", "statsmodels", "Tweedie log-density"),
         Adapter("superglm", "superglm", "Tweedie log-density and draws"),
         Adapter("tweedie", "tweedie", "Tweedie functions and draws, from PyPI"),
         Adapter("mgcv", "mgcv", "Tweedie log-density and draws, in R", ".R"),

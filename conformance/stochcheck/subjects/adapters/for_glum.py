@@ -6,10 +6,6 @@ import numpy as np
 from glum import TweedieDistribution
 
 
-def tweedie_mean_var(mu: float, phi: float, p: float) -> Any:
-    return {"mean": mu, "var": TweedieDistribution(p).variance(np.array([mu]), dispersion=phi)}
-
-
 def tweedie_logpdf(y: np.ndarray, mu: float, phi: float, p: float) -> Any:
     family = TweedieDistribution(p)
     # glum sums over the observations, so it is given them one at a time.

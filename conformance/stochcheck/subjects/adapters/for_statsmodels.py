@@ -6,10 +6,6 @@ import numpy as np
 from statsmodels.genmod.families import Tweedie
 
 
-def tweedie_mean_var(mu: float, phi: float, p: float) -> Any:
-    return {"mean": mu, "var": phi * Tweedie(var_power=p).variance(mu)}
-
-
 def tweedie_logpdf(y: np.ndarray, mu: float, phi: float, p: float) -> Any:
     # A model has one fitted mean for each observation.
     y, means = np.broadcast_arrays(y, mu)

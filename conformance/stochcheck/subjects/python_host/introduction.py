@@ -22,18 +22,20 @@ def introduce(subject: ModuleType) -> dict[str, Any]:
     # A package's files count even before they are imported.
     packaged = [file for module in own for folder in vars(module).get("__path__", ()) for file in _python_files(folder)]
     return {
-        "operations": [name for name in names if _is_callable(subject, name)],
+        "operations": [name for name in names if _may_be_operation(subject, name)],
         "precision": _precision(vars(subject).get("PRECISION")),
         "versions": {"python": platform.python_version(), **_versions(own)},
         "sources": sorted({*packaged, *(str(file) for module in own if (file := _file(module)))}),
     }
 
 
-def _is_callable(subject: ModuleType, name: str) -> bool:
+def _may_be_operation(subject: ModuleType, name: str) -> bool:
     try:
-        return callable(getattr(subject, name))
+        value = getattr(subject, name)
     except (AttributeError, ImportError):  # A lazy package may list what it cannot load.
         return False
+    # A class such as `Tweedie` is no misspelt operation.
+    return callable(value) and (name.islower() or not isinstance(value, type))
 
 
 def _precision(declared: object) -> str:
