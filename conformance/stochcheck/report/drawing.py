@@ -10,7 +10,7 @@ from stochcheck.report.text import number
 
 WIDTH = 320
 PLOT_HEIGHT = 150
-ROW_HEIGHT = 17
+ROW_HEIGHT = 14
 """The room for each name on an axis of categories."""
 LETTER_WIDTH = 5.8
 TOP, RIGHT, BELOW = 8, 14, 34
@@ -106,7 +106,7 @@ def draw(panel: Panel) -> Drawing:
     y = Scale.spanning(panel.y, [*span, *floor, *(value for mark in marks for value in (*mark.y, *mark.low))], margin)
     longest = max((len(label) for _, label in y.ticks()), default=0)
     left = min(round(LETTER_WIDTH * longest) + (24 if panel.y.label else 10), WIDTH // 2)
-    height = max(ROW_HEIGHT * len(panel.y.names), 60) if panel.y.names else PLOT_HEIGHT
+    height = max(ROW_HEIGHT * len(panel.y.names), PLOT_HEIGHT)
     drawing = Drawing(panel, x, y, left, WIDTH - RIGHT, TOP + height)
     if panel.grid is not None:
         drawing.bottom = TOP + drawing.right - drawing.left

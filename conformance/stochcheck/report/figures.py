@@ -1,10 +1,9 @@
 """Pictures of the checks themselves, made from their case tables: residuals, and maps of the parameter range."""
 
 import math
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, islice
 from typing import Any
 
 from stochcheck.picture import LARGEST, Axis, Mark, Panel, Picture, Role, mark
@@ -13,10 +12,10 @@ from stochcheck.report.text import number, one_line
 
 MOST_POINTS = 400
 """Of one outcome in one panel. More would add to the file and not to the picture."""
-MOST_NAMES = 14
+MOST_NAMES = 24
 FEW_VALUES = 4
 """A numeric parameter with no more values than this is shown as categories."""
-CASE_NUMBER = "case number"
+OTHER = "other"
 
 LABELS: dict[Role, str] = {"unjudged": "not judged", "passed": "passed", "waived": "waived", "failed": "failed"}
 """In the order of drawing, so that a failure is never hidden."""
@@ -41,15 +40,13 @@ def of_failure(check: CheckResult) -> Panel | None:
     roles, columns = _cases([check])
     if len(roles) < 2 or not {"failed", "waived"} & set(roles):
         return None
-    columns.sort(key=lambda column: -_parted(column, roles))
     return next(_maps(columns, roles), None)
 
 
 def _residuals(checks: Sequence[CheckResult]) -> Picture:
     rows = [check for check in checks if any(value is not None for value in check.cases.residuals)]
-    # Steps of the golden ratio spread a row's points evenly over its height.
     points = [
-        (ROLES.get(outcome, "unjudged"), value, row + 0.6 * (index * 0.618 % 1 - 0.5))
+        (ROLES.get(outcome, "unjudged"), value, _within(row, index))
         for row, check in enumerate(reversed(rows))
         for index, (value, outcome) in enumerate(zip(check.cases.residuals, check.cases.outcomes, strict=False))
         if value is not None
@@ -74,17 +71,17 @@ def _residuals(checks: Sequence[CheckResult]) -> Picture:
 
 def _range_map(level: str, checks: Sequence[CheckResult]) -> Picture:
     roles, columns = _cases(checks)
-    panels = list(_maps(columns[:3], roles))[: 2 if level == "core" else 3]
+    panels = list(islice(_maps(columns, roles), 2))
     sampled = f" At most {MOST_POINTS} of each kind are shown." if len(roles) > MOST_POINTS else ""
     return Picture(
         title=f"The range tried at the {level} level",
-        caption=f"Each point is a case of one of the requirements.{sampled}",
+        caption=f"Each point is a case.{sampled}",
         panels=panels if {"passed", "failed", "waived"} & set(roles) else [],
     )
 
 
 def _cases(checks: Sequence[CheckResult]) -> tuple[list[Role], list[_Column]]:
-    """Every case's role, and a column for each parameter that varies, the most widely used first."""
+    """Every case's role, and a column for each parameter that varies, the most telling first."""
     roles: list[Role] = []
     values: dict[str, dict[int, Any]] = {}
     for check in checks:
@@ -92,7 +89,8 @@ def _cases(checks: Sequence[CheckResult]) -> tuple[list[Role], list[_Column]]:
             values.setdefault(name, {}).update(enumerate(column[: len(check.cases.outcomes)], len(roles)))
         roles += [ROLES.get(outcome, "unjudged") for outcome in check.cases.outcomes]
     columns = [column for name in values if (column := _column(name, values[name]))]
-    return roles, sorted(columns, key=lambda column: -len(column.places))
+    usual = [column for column in columns if 3 * len(column.places) >= len(roles)]
+    return roles, sorted(usual, key=lambda column: (-_parted(column, roles), -len(column.places)))
 
 
 def _column(name: str, values: dict[int, Any]) -> _Column | None:
@@ -101,16 +99,18 @@ def _column(name: str, values: dict[int, Any]) -> _Column | None:
         low, high = min(values.values()), max(values.values())
         return _Column(Axis(label=_name(name), log=0 < 50 * low < high), values)
     texts = {case: number(value) if numeric else str(value) for case, value in values.items()}
-    names = [text for text, _ in Counter(texts.values()).most_common(MOST_NAMES)]
-    if numeric:
-        names = list(dict.fromkeys(number(value) for value in sorted(set(values.values()))))
-    places = {case: float(names.index(text)) for case, text in texts.items() if text in names}
+    in_order = sorted(values, key=values.__getitem__) if numeric else values
+    names = list(dict.fromkeys(texts[case] for case in in_order))
+    if len(names) > MOST_NAMES:
+        names[MOST_NAMES - 1 :] = [OTHER]
+    rows = {text: row for row, text in enumerate(names)}
+    places = {case: _within(rows.get(text, MOST_NAMES - 1), case) for case, text in texts.items()}
     return _Column(Axis(label=_name(name), names=list(map(_name, names))), places) if len(names) > 1 else None
 
 
 def _maps(columns: Sequence[_Column], roles: Sequence[Role]) -> Iterator[Panel]:
     """A panel for each pair of parameters that can be drawn. Names only fit on the upright axis."""
-    order = _Column(Axis(label=CASE_NUMBER), {case: case + 1 for case in range(len(roles))})
+    order = _Column(Axis(label="case number"), {case: case + 1 for case in range(len(roles))})
     pairs = [(b, a) if a.axis.names else (a, b) for a, b in combinations(columns, 2)]
     pairs = [(x, y) for x, y in pairs if not x.axis.names] or [(order, column) for column in columns[:1]]
     for x, y in pairs:
@@ -119,13 +119,16 @@ def _maps(columns: Sequence[_Column], roles: Sequence[Role]) -> Iterator[Panel]:
 
 
 def _parted(column: _Column, roles: Sequence[Role]) -> int:
-    """The number of passing cases outside the stretch of this parameter in which cases fail."""
-    failing = {place for case, place in column.places.items() if roles[case] in ("failed", "waived")}
+    """The number of passing cases that this parameter alone sets apart from every failing one."""
+    failing = [place for case, place in column.places.items() if roles[case] in ("failed", "waived")]
     passing = [place for case, place in column.places.items() if roles[case] == "passed"]
+    if not failing:
+        return 0
     if column.axis.names:
-        return sum(place not in failing for place in passing)
-    low, high = min(failing, default=0), max(failing, default=0)
-    return sum(not low <= place <= high for place in passing)
+        rows = set(map(round, failing))
+        return sum(round(place) not in rows for place in passing)
+    low, high = min(failing), max(failing)
+    return max(sum(place < low for place in passing), sum(place > high for place in passing))
 
 
 def _scatter(points: Sequence[tuple[Role, float, float]], most: int) -> list[Mark]:
@@ -135,6 +138,11 @@ def _scatter(points: Sequence[tuple[Role, float, float]], most: int) -> list[Mar
             x, y = zip(*chosen[:: math.ceil(len(chosen) / most)], strict=True)
             marks.append(mark("crosses" if role in ("failed", "waived") else "dots", role, x, y, label))
     return marks
+
+
+def _within(row: int, index: int) -> float:
+    """Steps of the golden ratio spread a row's points evenly over its height."""
+    return row + 0.6 * (index * 0.618 % 1 - 0.5)
 
 
 def _name(text: str) -> str:

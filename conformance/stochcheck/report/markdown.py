@@ -44,7 +44,7 @@ def _details(report: Report) -> Iterator[str]:
     """The gravest first, since the end is cut where room runs out."""
     for problem in summary.problems(report):
         yield f"**{problem.kind.capitalize()}** {_code(problem.name)}: {_text(problem.message, 1000)}"
-    for check in summary.having(report, "fail", "error"):
+    for check in summary.failed(report):
         yield _failure(check)
     for name, reason in report.unfinished.items() if report.stopped is None else ():
         yield f"**Unfinished** {_code(name)}: {_text(reason)}"

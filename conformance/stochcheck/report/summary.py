@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from stochcheck.report import wording
-from stochcheck.report.record import CheckResult, Report, Throughput
+from stochcheck.report.record import CheckResult, Finding, Report, Throughput
 from stochcheck.report.text import counted, listed
 
 UNJUDGED_CASES = {
@@ -35,6 +35,11 @@ class Standing:
     def tally(self) -> str:
         unfinished = f"{self.unfinished} unfinished" if self.unfinished else ""
         return ", ".join(filter(None, [wording.tally(self.checks), unfinished]))
+
+    @property
+    def source(self) -> str:
+        """The source that most of its requirements cite."""
+        return Counter(check.source for check in self.checks).most_common(1)[0][0]
 
     @property
     def digits(self) -> float | None:
@@ -76,6 +81,20 @@ def standings(report: Report) -> list[Standing]:
 
 def having(report: Report, *statuses: str) -> list[CheckResult]:
     return [check for check in report.checks if check.status in statuses]
+
+
+def failed(report: Report) -> list[CheckResult]:
+    """The checks that fail the run. One fault often fails many, so a log that repeats gives way to a pointer."""
+    first_seen: dict[str, str] = {}
+
+    def brief(finding: Finding, check: str) -> Finding:
+        owner = first_seen.setdefault(finding.log, check) if finding.log.strip() else check
+        return finding if owner == check else finding.model_copy(update={"log": f"the same as for {owner}"})
+
+    return [
+        check.model_copy(update={"findings": [brief(finding, check.id) for finding in check.findings]})
+        for check in having(report, "fail", "error")
+    ]
 
 
 def problems(report: Report) -> list[Problem]:

@@ -46,7 +46,7 @@ def show(report: Report, record: Path, console: Console, folder: Path | None = N
     say(console, f"level {plan.level}, profile {plan.profile}, seed {report.seed}, false-alarm bound {plan.alpha:g}")
     for note in subject.notes:
         say(console, (f"note: {one_line(note)}", "yellow"))
-    for check in summary.having(report, "fail", "error"):
+    for check in summary.failed(report):
         show_failure(check, wording.replay_command(record, check), console)
     if remarks := list(_remarks(report)):
         console.print()

@@ -92,11 +92,10 @@ def deviation(estimate: Estimate, size: float) -> str:
 
 
 def measured(estimate: Estimate) -> str:
-    """The estimate and its margin, with the digits that the margin warrants."""
+    """The estimate and its margin, with the decimals that the margin warrants."""
     margin = (estimate.interval[1] - estimate.interval[0]) / 2
-    ratio = abs(estimate.estimate) / margin if margin > 0 else 0.0
-    digits = 2 + max(math.ceil(math.log10(ratio)), 0) if 0 < ratio < 1e14 else 3
-    return f"{number(estimate.estimate, digits)} ± {upper_bound(margin)}"
+    value = round(estimate.estimate, 1 - math.floor(math.log10(margin))) if 0 < margin < 1e100 else estimate.estimate
+    return f"{number(value, digits=10)} ± {upper_bound(margin)}"
 
 
 def false_alarms(report: Report) -> str:

@@ -33,9 +33,9 @@ def _panel(subject: Subject, right: Tweedie) -> Panel:
         x=Axis(label="y"),
         y=Axis(label="density; at 0, probability"),
         marks=[
-            histogram(y[y != 0], np.linspace(0, end, BARS + 1), DRAWS, "subject", "the subject's draws"),
+            histogram(y[y != 0], np.linspace(0, end, BARS + 1), DRAWS, "subject", "draws"),
             mark("line", "expected", along, np.exp(right.logpdf(along)), "exact density"),
-            mark("stems", "subject", [0], [np.mean(y == 0)], "its zeros"),
+            mark("stems", "subject", [0], [np.mean(y == 0)], "zeros"),
             mark("crosses", "expected", [0], [np.exp(-right.rate)], "exact P(0)"),
         ],
     )
