@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from stochcheck.report import drawing, figures, summary, text, wording
 from stochcheck.report.record import Report
@@ -12,6 +12,13 @@ from stochcheck.report.record import Report
 
 def render(report: Report) -> str:
     return _page().render(report=report, plan=report.plan, subject=report.subject, record=Path("report.json"))
+
+
+def framed(report: Report) -> str:
+    """The page for a notebook, in a frame that keeps its styles and its links to itself."""
+    page = render(report).replace("<head>", '<head><base href="about:srcdoc">', 1)
+    style = "width: 100%; height: 80vh; border: 0; background: white"
+    return f'<iframe title="stochcheck report" sandbox style="{style}" srcdoc="{escape(page)}"></iframe>'
 
 
 @cache

@@ -1,7 +1,6 @@
 """The record of a run: the contents of report.json."""
 
 from datetime import datetime
-from html import escape
 from typing import Any, Literal, TypeAlias
 
 from pydantic import BaseModel, ConfigDict
@@ -190,8 +189,6 @@ class Report(Record):
         return f"<Report on {self.subject.name!r}: {self.verdict}, seed {self.seed}, failed checks {failed}>"
 
     def _repr_html_(self) -> str:
-        """The page, for a notebook. A frame keeps its styles to itself."""
-        from stochcheck.report.html import render
+        from stochcheck.report.html import framed
 
-        style = "width: 100%; height: 80vh; border: 0; background: white"
-        return f'<iframe title="stochcheck report" sandbox style="{style}" srcdoc="{escape(render(self))}"></iframe>'
+        return framed(self)

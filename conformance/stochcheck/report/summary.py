@@ -127,6 +127,8 @@ def _gaps(report: Report) -> Iterator[str]:
         words.format(counted(outcomes[one], "case")) for one, words in UNJUDGED_CASES.items() if outcomes[one]
     ]:
         yield f"Tried but not judged: {'; '.join(cases)}."
+    if report.unfinished:
+        yield f"Left without a result: {listed(list(report.unfinished))}."
     if plan.ranges:
         yield f"The settings replace the standard ranges of {listed(list(plan.ranges))}."
     if plan.level == "core":
