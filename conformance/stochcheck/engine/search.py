@@ -54,9 +54,14 @@ def lowest_rungs(heights: Sequence[int], fails: Callable[[tuple[int, ...]], bool
         # Clearing a bit steps down one rung. The spare bits put most random examples at the top.
         return _bits(2 * height + 2 if height else 0).map(lambda bits: min(sum(bits), height))
 
+    # Most parameters have nothing to do with a fault. Settling those first leaves Hypothesis far fewer bits.
+    top = tuple(heights)
+    if fails(bottom := (0,) * len(top)):
+        return bottom
+    for ladder in range(len(top)):
+        if fails(lower := (*top[:ladder], 0, *top[ladder + 1 :])):
+            top = lower
     with suppress(NoSuchExample):
-        ladders = strategies.tuples(*map(rung, heights))
-        return hypothesis.find(
-            ladders, fails, settings=_settings(300, Phase.generate, Phase.shrink), random=random.Random(0)
-        )
-    return tuple(heights)
+        settings = _settings(300, Phase.generate, Phase.shrink)
+        return hypothesis.find(strategies.tuples(*map(rung, top)), fails, settings=settings, random=random.Random(0))
+    return top

@@ -64,9 +64,7 @@ def shrink(
                 failing.add(rungs)
         return rungs in failing
 
-    # A fault that is everywhere needs no search.
-    bottom = (0,) * len(top)
-    lowest = bottom if fails(bottom) else search.lowest_rungs(top, fails)
+    lowest = search.lowest_rungs(top, fails)
     if lowest == top and finding.rerun is not None:
         return finding
     fresh = conditions.model_copy(update={"stream": f"{examiner.conditions.stream}, shrunk"})

@@ -10,7 +10,7 @@ from stochcheck.laws.common.sampler import Sampler, require_of_sampler
 from stochcheck.laws.tweedie.cases import DRAWS, rates
 from stochcheck.laws.tweedie.law import EXAMPLE, law
 from stochcheck.laws.tweedie.oracle import Tweedie
-from stochcheck.spec import RNG, Average, Direction, Experiment, Integer, Partition, Space, Subject, Tails, View
+from stochcheck.spec import RNG, Average, Direction, Experiment, Integer, Partition, Space, Subject, View
 
 OVERHEAD = 4.0
 """A plain sampler spends a unit on each jump. This much more keeps low rates from taking all the draws."""
@@ -33,17 +33,26 @@ def sampler(subject: Subject, mu: float, phi: float, p: float, cells: int = 32, 
 
 
 def score(name: str, right: Tweedie, partition: Partition) -> Direction:
-    """The direction of an error in the mean alone, or in the variance alone."""
+    """The direction of an error in one parameter alone."""
     mu, phi, p = right.mu, right.phi, right.p
-    scaled: dict[str, Callable[[float], Tails]] = {
-        "mean": lambda factor: Tweedie(mu * factor, phi, p).tails,
-        "variance": lambda factor: Tweedie(mu, phi * factor, p).tails,
+
+    def with_power(factor: float, variance_kept: bool) -> Tweedie:
+        # The step is in p - 1, backwards, so that it stays below 2.
+        other = 1 + (p - 1) / factor
+        return Tweedie(mu, phi * mu ** ((p - other) * variance_kept), other)
+
+    scaled: dict[str, Callable[[float], Tweedie]] = {
+        "mean": lambda factor: Tweedie(mu * factor, phi, p),
+        "variance": lambda factor: Tweedie(mu, phi * factor, p),
+        "power": lambda factor: with_power(factor, False),
+        "power at the same variance": lambda factor: with_power(factor, True),
     }
     averages = {
         "mean": Average("the mean", mu, lambda y: y.mean()),
         "variance": Average("the mean squared distance from mu", right.variance, lambda y: np.mean((y - mu) ** 2)),
     }
-    return partition.parameter(name, scaled[name], averages[name])
+    direction = partition.parameter(name, lambda factor: scaled[name](factor).tails, averages.get(name))
+    return direction if name in averages else replace(direction, effect=None)
 
 
 @law.statistical(with_example(0.01, 1e3, density=2), "tweedie_rng", formula="E Y = mu", effort=14)
@@ -81,9 +90,10 @@ def zero_mass(subject: Subject, mu: float, phi: float, p: float) -> Experiment:
 )
 def distribution(subject: Subject, mu: float, phi: float, p: float) -> Experiment:
     """The draws follow the whole law, from the atom to far in both tails."""
-    made = sampler(subject, mu, phi, p, BINS)
+    made, right = sampler(subject, mu, phi, p, BINS), Tweedie(mu, phi, p)
     cells = made.partition
-    return made.experiment(View.of("draws", cells, cells.shapes(stated=True) + cells.tail_sets(), learn=True))
+    powers = [score(name, right, cells) for name in ("power", "power at the same variance")]
+    return made.experiment(View.of("draws", cells, cells.shapes(stated=True) + powers + cells.tail_sets(), learn=True))
 
 
 @law.statistical(
