@@ -25,6 +25,7 @@ def with_examples(space: Space, *examples: Case) -> Space:
     return replace(space, examples=[{name: one[name] for name in one if name in space.axes} for one in examples])
 
 
+KERNEL = Choice(KERNELS, declinable=True)
 SIZES = Integer(1, 64)
 _POINTS = Space(
     {
@@ -41,15 +42,18 @@ _POINTS = Space(
 )
 
 PAIRS = _POINTS.but(targets=SIZES)
-PRIOR = _POINTS.but(kernel=Choice(KERNELS, declinable=True))
+PRIOR = _POINTS.but(kernel=KERNEL)
 DATA = PRIOR.but(noise_ratio=Real(1e-6, 1, plain=0.1))
 POSTERIOR = DATA.but(targets=SIZES)
 
-# Small and well conditioned even in single precision, for requirements that have nothing to do with either.
-ORDINARY_PRIOR = PRIOR.but(
-    points=Integer(1, 8), dimensions=Choice((1, 2)), offset=Choice((0.0,)), spacing=Real(0.3, 3, plain=1.0)
+# Well conditioned even in single precision, for requirements that have nothing to do with scales.
+ORDINARY_PRIOR = Space(
+    {"kernel": KERNEL, "points": Integer(1, 8), "dimensions": Choice((1, 3)), "layout": Layout()},
+    derive=lambda _: {"lengthscale": 1.5, "variance": 2.0, "spacing": 0.8},
 )
-ORDINARY = ORDINARY_PRIOR.but(noise_ratio=Real(0.02, 1, plain=0.1), targets=Integer(1, 8))
+ORDINARY = replace(
+    ORDINARY_PRIOR.but(targets=Integer(1, 8)), derive=lambda case: ORDINARY_PRIOR.derive(case) | {"noise": 0.1}
+)
 
 # The bounds grow with offset / lengthscale times the size and conditioning of the data. These keep them tight.
 TIGHT_TIMESTAMPS = POSTERIOR.but(

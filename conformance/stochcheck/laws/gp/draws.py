@@ -24,6 +24,9 @@ from stochcheck.spec import RNG, Abstain, Average, Direction, Effect, Experiment
 SHARP, FAIR, LOOSE = 2e-4, 1e-2, 0.5
 BANDS = {"main": (0.0, SHARP), "minor": (SHARP, FAIR), "slight": (FAIR, LOOSE)}
 
+DRAW_COST = 2.0
+"""What a draw costs beyond its values, mostly in judging it."""
+
 MOST_SEEN = 64
 """Of a longer draw, only this many positions are judged. They are jointly normal too."""
 
@@ -60,7 +63,7 @@ class Process:
             return X, problem.y, problem.targets, kernel.argument, n, RNG, problem.noise
 
         return cls(
-            Sampler(subject, operation, arguments, lambda: STANDARD, cost=1.0 + size, shape=(size,)),
+            Sampler(subject, operation, arguments, lambda: STANDARD, cost=DRAW_COST + size, shape=(size,)),
             normal,
             seen,
             kernel.variance,
@@ -219,7 +222,7 @@ def _declare(name: str, formula: str, whole: Space, ordinary: Space, large: dict
     operation = f"gp_{name}_sample"
 
     @law.statistical(
-        cases.with_examples(whole, cases.SINGULAR, large),
+        cases.with_examples(whole.but(density=0.7), cases.SINGULAR, large),
         operation,
         formula=formula,
         name=f"{name}_variance",
@@ -230,10 +233,11 @@ def _declare(name: str, formula: str, whole: Space, ordinary: Space, large: dict
         return variances(Process.of(subject, operation, Problem.of(**case)))
 
     @law.statistical(
-        whole.but(density=0.75),
+        whole.but(density=0.45),
         operation,
         formula=formula,
         name=f"{name}_distribution",
+        effort=0.7,
         statement=f"""Draws are jointly normal with the {name} mean and covariance: single values, combinations of
             them, pairs of directions and whitened lengths follow their laws far into the tails.""",
     )

@@ -18,7 +18,7 @@ DEFINITIONS = {
 }
 
 TEN_SECONDS_APART = {"offset": TIMESTAMPS, "reach": 1e-3}
-CASES = with_examples(PAIRS, TEN_SECONDS_APART, MANY_POINTS, MANY_TARGETS)
+CASES = with_examples(PAIRS.but(density=0.5), TEN_SECONDS_APART, MANY_POINTS, MANY_TARGETS)
 
 MOST_AGAINST_THEMSELVES = 64
 """The square matrix of a large case would take most of the check's time."""

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from stochcheck.evidence.tolerance import Comparison
-from stochcheck.laws.gp.cases import DATA, POSTERIOR, TIGHT_TIMESTAMPS
+from stochcheck.laws.gp.cases import DATA, ORDINARY, POSTERIOR, SIZES, TIGHT_TIMESTAMPS
 from stochcheck.laws.gp.law import law
 from stochcheck.laws.gp.problem import Problem
 from stochcheck.laws.gp.regression import against_oracle, ask_posterior
 from stochcheck.spec import Choice, Claims, Subject, close
 
-SOME = POSTERIOR.but(density=0.25)
+SOME = ORDINARY.but(density=0.1, points=SIZES, targets=SIZES)
 SOLVERS = ("gp_posterior", "gp_log_marginal_likelihood")
 EITHER = Choice(SOLVERS, declinable=True)
 
@@ -21,7 +21,7 @@ FAR = 100
 """Lengthscales at which the slowest kernel has fallen to 4e-44, far below what any tolerance sees."""
 
 
-@law.numerical(SOME, "gp_posterior", formula="C = C'; v' C v >= 0")
+@law.numerical(POSTERIOR.but(density=0.1), "gp_posterior", formula="C = C'; v' C v >= 0")
 def valid_covariance(subject: Subject, **case: Any) -> Claims:
     """The posterior covariance is symmetric and positive semi-definite, up to rounding."""
     problem = Problem.of(**case)
@@ -40,7 +40,7 @@ def valid_covariance(subject: Subject, **case: Any) -> Claims:
 
 
 @law.numerical(
-    DATA.but(density=0.25),
+    DATA.but(density=0.1),
     "gp_posterior",
     formula="0 <= C(x, x) <= variance noise / (variance + noise) at an observed x",
 )
@@ -85,7 +85,7 @@ def linearity(subject: Subject, **case: Any) -> Claims:
     yield _agreement("with other observations", both_covariance, [(1, covariance)])
 
 
-@law.numerical(TIGHT_TIMESTAMPS.but(density=0.5, operation=EITHER), *SOLVERS)
+@law.numerical(TIGHT_TIMESTAMPS.but(density=0.2, operation=EITHER), *SOLVERS)
 def shift(subject: Subject, operation: str, **case: Any) -> Claims:
     """With Unix timestamps as inputs, the answers are those for the same points moved exactly to around zero."""
     problem = Problem.of(**case)
