@@ -126,9 +126,8 @@ def main():
         covered = f"{coverage(kind, trials // 2, rng, 0.01):.4f}" if table.directions else ""
         print(f"| {kind} | {' | '.join(rates)} | {covered} |", flush=True)
     failures, total = real_checks(trials // 100)
-    print(
-        f"| real checks of the reference, {total:,} trials | {failures[0.1] / total:.4f} | | {failures[0.01] / total:.4f} | | |"
-    )
+    rates = " | | ".join(f"{failures[alpha] / total:.4f}" for alpha in LEVELS)
+    print(f"| real checks of the reference, {total:,} trials | {rates} | | |")
 
 
 if __name__ == "__main__":

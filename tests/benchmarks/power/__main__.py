@@ -48,9 +48,8 @@ def main():
     print(f"| Fault | Our draws | {' | '.join(rule + ', pooled' * pooled for rule, pooled in shown)} |")
     print("|---" * (2 + len(shown)) + "|")
     for i, (fault, (paid, _, _)) in enumerate(zip(FAULTS, results, strict=True)):
-        print(
-            f"| {fault.law}: {fault.name} | {float(f'{paid:.2g}'):,.0f} | {' | '.join(times(columns[key][1][i]) for key in shown)} |"
-        )
+        ratios = " | ".join(times(columns[key][1][i]) for key in shown)
+        print(f"| {fault.law}: {fault.name} | {float(f'{paid:.2g}'):,.0f} | {ratios} |")
     print("\n| Rule | Best configuration | Geometric mean | Least | With our pooling | Least |\n" + "|---" * 6 + "|")
     for rule in peers.RULES:
         configuration = columns[rule, False][0]
