@@ -121,6 +121,8 @@ def build(
     if not layout:
         order, odds, widths, chances = np.arange(components), np.arange(components) / 8, 0 * widths, 0 * chances + 0.5
     start = 0.0 if names == ["gaussian"] else math.sqrt(shape)
+    if "tweedie" in names[:components]:
+        offset = 0.0  # The Gaussians' rows would lie far outside the range in which a Tweedie series is summed.
     described = []
     for k, rank in enumerate(np.argsort(order).tolist()):
         width = 2.0 ** -float(widths[k]) if rank else 1.0

@@ -82,6 +82,8 @@ def _quantiles(one: Family, levels: Floats) -> Floats:
 
 def _beyond(right: Mixture, values: Floats, deviations: Floats) -> Floats:
     widest = max(one.spread for one in right.components)
+    if any(isinstance(one, Tweedie) for one in right.components):
+        deviations = np.minimum(deviations, OUTLIERS[0])  # Its series grows with x, and libraries cap its length.
     far = np.where(deviations > 0, values.max(), values.min()) + deviations * widest
     return np.round(far) if right.counts else _rounded(far, np.array(widest))
 
