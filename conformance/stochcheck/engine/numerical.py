@@ -13,11 +13,15 @@ from stochcheck.spec import Abstain, Case
 
 def examine(examiner: Examiner, cases: Sequence[Case]) -> Examination:
     trials = trials_of(cases)
+    # One operation that hangs must not hide the wrong answers of the others that the check visits.
+    given_up = set()
     for trial in trials:
+        if trial.case.get("operation") in given_up:
+            continue
         examiner.start_stream(trial.case)
         examiner.attempt(trial, partial(_try, examiner, trial))
         if trial.finding is not None and trial.finding.kind in FATAL:
-            break
+            given_up.add(trial.case.get("operation"))
     return Examination(trials)
 
 
