@@ -53,9 +53,9 @@ def render(report: Report, folder: Path) -> list[str]:
 
 
 def encode(report: Report) -> str:
-    """Strict JSON in ASCII, in which no character acts on a terminal. pydantic's own stops at a lone surrogate."""
+    """Strict JSON in ASCII, of which nothing acts on a terminal or a CI log. pydantic's stops at a lone surrogate."""
     lenient = json.dumps(report.model_dump(), default=pydantic_core.to_jsonable_python)
-    return json.dumps(json.loads(lenient, parse_constant=str), separators=(",", ":")) + "\n"
+    return json.dumps(json.loads(lenient, parse_constant=str), separators=(",", ":")).replace("##", r"#\u0023") + "\n"
 
 
 def write_atomically(path: Path, text: str) -> None:

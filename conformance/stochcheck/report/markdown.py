@@ -34,7 +34,7 @@ def _opening(report: Report) -> Iterator[str]:
     if laws := [one for one in summary.standings(report) if one.status != "not run"]:
         rows = [["Law", "Result", "Checks", "Digits", "Draws"], ["---", "---", "---", "--:", "---"]]
         for one in laws:
-            status = one.status if one.status in ("pass", "unsupported") else f"**{one.status.upper()}**"
+            status = one.result if one.status in ("pass", "unsupported") else f"**{one.status.upper()}**"
             draws = "; ".join(filter(None, [f"{one.draws:,}" if one.draws else "", _text(one.ruled_out)]))
             rows.append([_text(one.title), status, one.tally, "" if one.digits is None else f"{one.digits:.1f}", draws])
         yield "\n".join("| " + " | ".join(cell.replace("|", r"\|") for cell in row) + " |" for row in rows)

@@ -32,6 +32,11 @@ class Standing:
         return next((status for status in wording.STATUS_WORDS if status in statuses), "not run")
 
     @property
+    def result(self) -> str:
+        partial = self.status == "pass" and any(check.status == "unsupported" for check in self.checks)
+        return "pass, in part" if partial else self.status
+
+    @property
     def tally(self) -> str:
         unfinished = f"{self.unfinished} unfinished" if self.unfinished else ""
         return ", ".join(filter(None, [wording.tally(self.checks), unfinished]))
@@ -43,6 +48,9 @@ class Standing:
 
     @property
     def digits(self) -> float | None:
+        """The worst accuracy. It is unknown under a waiver, whose cases are left out of the figures."""
+        if any(check.status == "waived" for check in self.checks):
+            return None
         return min((check.digits for check in self.checks if check.digits is not None), default=None)
 
     @property
@@ -100,7 +108,10 @@ def failed(report: Report) -> list[CheckResult]:
 def problems(report: Report) -> list[Problem]:
     return [
         *(Problem(f"{one.kind} waiver", one.waiver.check, one.message) for one in report.waiver_problems),
-        *(Problem("not covered", name, reason) for name, reason in report.uncovered.items()),
+        *(
+            Problem("not covered", name, f"The settings require it, but {why}.")
+            for name, why in report.uncovered.items()
+        ),
     ]
 
 

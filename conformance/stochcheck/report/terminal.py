@@ -88,7 +88,7 @@ def _show_laws(report: Report, console: Console) -> None:
                 "" if one.digits is None else f"{one.digits:.1f} digits",
                 f"{one.draws:,} draws" + (f" ({one.ruled_out})" if one.ruled_out else "") if one.draws else "",
             ]
-            say(console, f"{one.law:<9} ", (f"{one.status:<12}", STYLES[one.status]), "; ".join(filter(None, facts)))
+            say(console, f"{one.law:<9} ", (f"{one.result:<15}", STYLES[one.status]), "; ".join(filter(None, facts)))
     for gap in summary.gaps(report):
         say(console, (gap, "dim"))
 

@@ -122,7 +122,7 @@ def conclusion(report: Report) -> str:
     qualifiers = [
         f"This is shard {plan.shard}: only the merged report gives the run's verdict." if plan.shard else "",
         f"Known failures are waived in {counted(waived, 'check')}." if waived else "",
-        f"{counted(len(report.waiver_problems), 'waiver')} must be mended." if report.waiver_problems else "",
+        "The waivers need mending." if report.waiver_problems else "",
         f"Required but not covered: {listed(list(report.uncovered))}." if report.uncovered else "",
         f"{counted(len(report.unfinished), 'check')} did not finish." if report.unfinished else "",
         f"A suspected fault was neither confirmed nor cleared in {listed(undecided)}." if undecided else "",
