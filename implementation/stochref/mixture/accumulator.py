@@ -11,7 +11,7 @@ from stochref.arguments import Floats
 from .base import Accumulator, AccumulatorFactory, entry_weights, require_support
 from .distribution import Blend, HeterogeneousMixtureDistribution
 from .encoding import Encoding, HeterogeneousMixtureDataEncoder, MixtureBlock
-from .engines import Array, Namespace
+from .engines import Array, Namespace, dot
 from .errors import non_negative
 
 Keys = tuple[str | None, str | None]
@@ -59,7 +59,7 @@ class HeterogeneousMixtureAccumulator(Accumulator):
         def summarise(block: MixtureBlock, row_weights: Floats) -> Value:
             weights, block = entry_weights(xp, block, row_weights), block.on(xp)
             blend = self._blend(xp, block, estimate)
-            terms.append(float(weights @ xp.where(weights > 0, blend.log_density(xp), 0.0)))
+            terms.append(dot(xp, weights, xp.where(weights > 0, blend.log_density(xp), 0.0)))
             return self._share(xp, block, weights, estimate, blend)
 
         self.gather(x, weights, summarise)

@@ -13,7 +13,7 @@ from .descriptions import Capabilities, Declaration, DensitySemantics
 from .encoding import Block, Encoder, Encoding, blocks, count_rows
 from .engines import Array, Namespace, engine_name, namespace, to_numpy
 from .errors import UnsupportedRowError, non_negative
-from .sampling import Draw
+from .sampling import Draw, in_chunks
 
 Enumeration = Iterator[tuple[Any, float]]
 
@@ -54,7 +54,7 @@ class Distribution(ABC):
 
     @abstractmethod
     def drawer(self, rng: np.random.Generator) -> Draw:
-        """A function from a count to that many draws, on a `Stream` of its own seeded from `rng`."""
+        """A function from a positive count to that many draws, on a `Stream` of its own seeded from `rng`."""
 
     @abstractmethod
     def dist_to_encoder(self) -> Encoder: ...
@@ -110,7 +110,12 @@ class Sampler:
         if size is None:
             return self._draw(1).tolist()[0]
         size = as_count("size", size)
-        return self._draw(size).tolist() if batched else [self.sample() for _ in range(size)]
+        if not batched:
+            return [self.sample() for _ in range(size)]
+        draws = []
+        for _, chunk in in_chunks(self._draw, size):
+            draws += chunk.tolist()
+        return draws
 
 
 class Accumulator(ABC):
@@ -207,7 +212,7 @@ class Accumulator(ABC):
                     total = self.merge(total, summarise(block, row_weights))
                 except UnsupportedEntries as found:
                     rows = block.layout.spread(np, found.entries) & (row_weights > 0)
-                    raise UnsupportedRowError(start + int(rows.argmax())) from None
+                    raise UnsupportedRowError(start + int(rows.argmax()), found.cause) from None
                 start += len(row_weights)
         self.from_value(total)
 
@@ -227,13 +232,15 @@ def entry_weights(xp: Namespace, block: Any, row_weights: Floats) -> Array:
 class UnsupportedEntries(Exception):
     """Tells `Accumulator.gather`, which knows the rows, which entries of a block have no support."""
 
-    def __init__(self, entries: Array) -> None:
-        self.entries = to_numpy(entries)
+    def __init__(self, entries: Array, cause: str) -> None:
+        self.entries, self.cause = to_numpy(entries), cause
 
 
-def require_support(xp: Namespace, weights: Array, supported: Array) -> None:
+def require_support(
+    xp: Namespace, weights: Array, supported: Array, cause: str = "no component supports its value"
+) -> None:
     if xp.any(entries := (weights > 0) & ~supported):
-        raise UnsupportedEntries(entries)
+        raise UnsupportedEntries(entries, cause)
 
 
 class AccumulatorFactory(ABC):

@@ -15,7 +15,7 @@ from .engines import Array, Namespace, log
 from .errors import vector
 from .special import log_peaks
 
-BLOCK_ROWS = 10_000  # also the most for which OpenBLAS keeps a dot product on one thread
+BLOCK_ROWS = 16_000  # a vector stays under the 128 KiB from which malloc maps fresh pages for each
 # Discrete data is scored once per distinct value of a block, so longer blocks save work.
 DISCRETE_BLOCK_ROWS = 2**18
 

@@ -73,6 +73,11 @@ def power_sums(xp: Namespace, values: Array, weights: Array, centre: float = 0.0
     return sums
 
 
+def dot(xp: Namespace, weights: Array, values: Array) -> float:
+    """`weights @ values`, without BLAS, which would wake its threads for a few microseconds' work."""
+    return power_sums(xp, values, weights)[1]
+
+
 @inlined
 def _weighted_powers(value: float, weight: float, centre: float) -> tuple[float, float]:
     """In this order, a far value of weight 0 gives 0, where its square would overflow."""

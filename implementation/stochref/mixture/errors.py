@@ -20,12 +20,12 @@ class CollapseError(ValueError):
 class UnsupportedRowError(ValueError):
     """A row with positive weight has probability zero, so no estimate can explain it."""
 
-    def __init__(self, row: int) -> None:
-        super().__init__(row)
-        self.row = row
+    def __init__(self, row: int, cause: str) -> None:
+        super().__init__(row, cause)
+        self.row, self.cause = row, cause
 
     def __str__(self) -> str:
-        return f"row {self.row} has positive weight, but no component supports its value"
+        return f"row {self.row} has positive weight, but {self.cause}"
 
 
 def finite(name: str, value: Any) -> float:

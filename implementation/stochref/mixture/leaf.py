@@ -171,7 +171,8 @@ class LeafAccumulator(Accumulator):
 
     def summarise(self, xp: Namespace, block: Block, weights: Array, estimate: Any) -> Statistic:
         if self.template.own(block).outside is not None or block.labels is not None:
-            require_support(xp, weights, self.template.supports(xp, block))
+            cause = f"the {self.template.family} family cannot be fitted to its value"
+            require_support(xp, weights, self.template.supports(xp, block), cause)
         return self.template.summarise(xp, block, weights, estimate)
 
     def leaf_supports(self, block: Block) -> list[tuple[NDArray[np.bool_], bool]]:

@@ -21,6 +21,7 @@ from .families.gaussian import GaussianDistribution, LogGaussianDistribution
 from .families.tweedie import TweedieDistribution
 from .families.weibull import WeibullDistribution
 from .leaf import LeafDistribution
+from .sampling import in_chunks
 from .shards import encode_weighted
 
 Model = Mapping[str, Any]
@@ -70,7 +71,10 @@ def mixture_posterior(model: Model, x: ArrayLike) -> Floats:
 
 def mixture_rng(model: Model, n: int, rng: np.random.Generator) -> Floats:
     """n independent draws."""
-    return mixture_object(model).drawer(rng)(as_count("n", n)).astype(np.float64, copy=False)
+    draw, draws = mixture_object(model).drawer(rng), np.empty(as_count("n", n))
+    for start, chunk in in_chunks(draw, len(draws)):
+        draws[start : start + len(chunk)] = chunk
+    return draws
 
 
 def mixture_em_step(model: Model, x: ArrayLike, weights: ArrayLike | None = None) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """Draws that do not depend on how they are batched: each reads its stream in order, and nothing ahead."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
 from typing import Any, NamedTuple
@@ -16,7 +16,7 @@ from stochref.numerics.elementary import SMALLEST, exp, log
 
 Draw = Callable[[int], NDArray[Any]]
 
-CHUNK_DRAWS = 2**14  # put in order while they are still in the cache
+CHUNK_DRAWS = 2**14
 
 
 class Table(NamedTuple):
@@ -87,18 +87,18 @@ def mixture_drawer(picker: Stream, weights: Sequence[float], drawers: Sequence[D
         return drawers[0]
     edges = np.array(list(accumulate(weights[:-1])))
 
-    def draw_chunk(n: int) -> NDArray[Any]:
+    def draw(n: int) -> NDArray[Any]:
         places, counts = np.zeros(n, np.int64), np.zeros(len(drawers), np.int64)
         _pick(picker.uniform(n), edges, places, counts)
         grouped = np.concatenate([drawers[k](count) for k, count in enumerate(counts.tolist()) if count])
         return grouped.take(places)
 
-    def draw(n: int) -> NDArray[Any]:
-        if n <= CHUNK_DRAWS:
-            return draw_chunk(n) if n else np.empty(0)
-        return np.concatenate([draw_chunk(min(CHUNK_DRAWS, n - start)) for start in range(0, n, CHUNK_DRAWS)])
-
     return draw
+
+
+def in_chunks(draw: Draw, n: int) -> Iterator[tuple[int, NDArray[Any]]]:
+    """n draws, in pieces that stay in the cache, each with the position of its first draw."""
+    return ((start, draw(min(CHUNK_DRAWS, n - start))) for start in range(0, n, CHUNK_DRAWS))
 
 
 @compiled

@@ -40,12 +40,16 @@ class Shard:
         weights = np.ones(rows) if weights is None else non_negative("weights", weights, rows, first_row)
         return cls(encode_weighted(encoder, values, weights, first_row), weights, first_row)
 
+    def __sizeof__(self) -> int:
+        """About a vector for each encoding and one of weights. Dask weighs the cost of moving a shard by this."""
+        return self.weights.nbytes * (1 + len(self.encoded[1]))
+
     def run(self, job: Callable[["Shard"], Result]) -> Result | ValueError:
         """A fault of the data comes back as a value: raised, each worker would log it as its own failure."""
         try:
             return job(self)
         except UnsupportedRowError as error:
-            return UnsupportedRowError(self.first_row + error.row)
+            return UnsupportedRowError(self.first_row + error.row, error.cause)
         except ValueError as error:
             return error
 

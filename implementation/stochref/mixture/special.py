@@ -62,15 +62,17 @@ def log_peak(k: float) -> float:
     return -0.5 * (LOG_2PI + math.log(k)) - float(polynomial(STIRLING_SERIES, 1 / k / k)) / k
 
 
-SMALL_PEAKS = np.log([float(Fraction(k**k, math.factorial(k))) * math.exp(-k) for k in range(STIRLING_FROM)])
+TABULATED_PEAKS = np.array([log_peak(k) for k in range(512)])
 
 
-def log_peaks(xp: Namespace, counts: Array) -> Array:
-    """`log_peak` of an array of whole numbers, and 0 for negative ones."""
-    small = counts < STIRLING_FROM
-    table = xp.take(xp.asarray(SMALL_PEAKS), xp.astype(xp.where(small & (counts > 0), counts, 0.0), xp.int64))
+def log_peaks(xp: Namespace, counts: Array, largest: float = math.inf) -> Array:
+    """`log_peak` of an array of whole numbers, at those from 0 to `largest`."""
+    small = (counts >= 0) & (counts < len(TABULATED_PEAKS))
+    table = xp.asarray(TABULATED_PEAKS)[xp.astype(counts * small, xp.int64)]
+    if largest < len(TABULATED_PEAKS):
+        return table
     inverse = 1 / counts
-    series = 0.5 * (xp.log(inverse) - LOG_2PI) - inverse * polynomial(STIRLING_SERIES, inverse * inverse)
+    series = 0.5 * (xp.log(inverse) - LOG_2PI) - inverse * polynomial(STIRLING_SERIES[:3], inverse * inverse)
     return xp.where(small, table, series)
 
 

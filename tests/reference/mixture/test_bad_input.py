@@ -82,6 +82,7 @@ def test_invalid_data(run, x, weights, message):
         (lambda: mixture_em_step(mix(laws.POISSON), [3, 2.5, 1, 2.5], [1, 0, 1, 1]), "row 3 "),
         (lambda: mixture_em_step(mix(laws.GAUSSIAN), [1e153, -1e153] * 999), "overflows"),
         (lambda: gathered(ref.GammaDistribution(1, 1), [1, 0]), "row 1 "),
+        (lambda: mixture_em_step(mix(law("gamma", shape=0.5, scale=1)), [1, 0]), "row 1 .* gamma family cannot"),
         (lambda: mixture_rng(PAIR, -1, RNG), "n must"),
         (lambda: mixture_rng(mix(law("poisson", rate=1e17)), 1, RNG), "cannot draw"),
         (lambda: mixture_rng(mix(law("geometric", p=1e-30)), 1, RNG), "cannot draw"),

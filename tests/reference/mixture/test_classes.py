@@ -91,8 +91,8 @@ def test_values_are_copies(case):
 def test_a_failed_update_changes_nothing():
     dist = mixture_object(mix(laws.GAMMA, laws.EXPONENTIAL))
     accumulator = gathered(dist, [1.0, 2.0])
-    before, x = estimated(dist, accumulator), np.append(np.ones(12_000), -1)
-    with pytest.raises(ref.UnsupportedRowError, match="row 12000 "):
+    before, x = estimated(dist, accumulator), np.append(np.ones(40_000), -1)
+    with pytest.raises(ref.UnsupportedRowError, match="row 40000 "):
         accumulator.seq_update(encode(dist, x), np.ones(len(x)), dist)
     assert_array_equal(estimated(dist, accumulator), before)
 

@@ -13,6 +13,7 @@ from stochref import fit, mixture_object
 from . import laws
 from .laws import draws, mix, numbers
 
+dask = pytest.importorskip("dask")
 da = pytest.importorskip("dask.array")
 distributed = pytest.importorskip("distributed")
 
@@ -23,6 +24,8 @@ OPTIONS = {"restarts": 0, "max_steps": 4}
 @pytest.fixture(scope="module")
 def client():
     with (
+        # Stealing copies a shard or not by the timing of the moment, which would blur what `fit` itself moves.
+        dask.config.set({"distributed.scheduler.work-stealing": False}),
         distributed.LocalCluster(
             n_workers=2, threads_per_worker=1, processes=True, host="127.0.0.1", dashboard_address=None
         ) as cluster,

@@ -100,7 +100,7 @@ def test_an_atom_outweighs_any_density_unless_its_weight_is_zero():
     assert mixture_log_density(mix(*components, weights=[1, 0, 0]), 0) == pytest.approx(-math.log(2))
 
 
-@pytest.mark.parametrize(("model", "rows"), [(laws.CONTINUOUS, 25_000), (laws.DISCRETE, 300_000)])
+@pytest.mark.parametrize(("model", "rows"), [(laws.CONTINUOUS, 70_000), (laws.DISCRETE, 300_000)])
 def test_results_do_not_depend_on_the_blocks(model, rows):
     x = draws(model, rows)
     # The Tweedie series is interpolated on long inputs, to about 1e-14.

@@ -139,6 +139,12 @@ def test_weibull_statistics_converge_to_the_maximiser_in_a_few_steps():
     assert_allclose(numbers(dist)[1:], np.array(exact_maximiser(laws.WEIBULL, x, np.ones(60)), float), rtol=1e-12)
 
 
+def test_weibull_recovers_from_a_start_far_too_narrow():
+    x = np.array([1e-9, 1e-3, 50.0, 175.0, 200.0])
+    far, near = (mixture_em_step(mix(law("weibull", shape=shape, scale=175.0)), x) for shape in (3000.0, 0.2))
+    assert_allclose(numbers(far), numbers(near), rtol=1e-12)
+
+
 @pytest.mark.parametrize("model", [laws.CONTINUOUS, laws.DISCRETE])
 def test_only_the_ratios_of_positive_weights_matter(model):
     x, repeats = draws(model, 200), np.random.default_rng(1).integers(0, 4, 200)

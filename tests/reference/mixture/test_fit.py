@@ -76,7 +76,7 @@ def test_labels_can_be_fitted():
 
 def test_torch_gives_the_same_fit():
     torch = pytest.importorskip("torch")
-    x, estimator = draws(APART, 12_000), mixture_object(APART).estimator()
+    x, estimator = draws(APART, 40_000), mixture_object(APART).estimator()
     on_torch = fit(torch.asarray(x), estimator, restarts=0, max_steps=5, engine=torch)
     assert_allclose(on_torch.trace, fit(x, estimator, restarts=0, max_steps=5).trace, rtol=1e-13)
 

@@ -16,7 +16,7 @@ from stochref.arguments import Integers, Parameter, as_count
 
 from ..base import Enumeration
 from ..encoding import Block
-from ..engines import Array, Namespace
+from ..engines import Array, Namespace, dot
 from ..errors import probability
 from ..leaf import FamilyEstimator, LeafDistribution, LeafEstimator
 from ..sampling import Stream, Table
@@ -180,8 +180,8 @@ class BinomialDistribution(CountDistribution):
         # Successes and failures are independent Poisson counts, given that their sum is n.
         successes = block.x - self._least
         failures = self.n - successes
-        scores = log_peaks(xp, successes) if self._least else block.log_peak
-        scores = scores + log_peaks(xp, failures) - log_peak(self.n)
+        scores = log_peaks(xp, successes, self.n) if self._least else block.log_peak
+        scores = scores + log_peaks(xp, failures, self.n) - log_peak(self.n)
         for counts, expected in zip((successes, failures), self._expected, strict=True):
             scores += log_poisson_ratio(xp, counts, *expected)
         return xp.where((successes >= 0) & (failures >= 0), scores, -math.inf)
@@ -193,7 +193,7 @@ class BinomialDistribution(CountDistribution):
 
     def summarise(self, xp: Namespace, block: Block, weights: Array, estimate: Any) -> Outcomes:
         successes = block.x - self._least
-        return Outcomes(*Total.of(xp, successes, weights), float(weights @ (self.n - successes)))
+        return Outcomes(*Total.of(xp, successes, weights), dot(xp, weights, self.n - successes))
 
     def fitted(self, statistic: Outcomes) -> Self:
         trials = statistic.successes + statistic.failures

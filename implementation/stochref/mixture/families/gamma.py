@@ -11,7 +11,7 @@ from stochref.arguments import Floats, Parameter
 from stochref.numerics.elementary import SMALLEST
 
 from ..encoding import Block
-from ..engines import Array, Namespace, log_ratio
+from ..engines import Array, Namespace, dot, log_ratio, power_sums
 from ..leaf import FamilyEstimator, ShapeScaleDistribution, require_spread
 from ..sampling import Stream
 from ..special import (
@@ -96,15 +96,15 @@ class GammaDistribution(ShapeScaleDistribution):
         if weight == 0:
             return GammaMoments()
         mean = max(amount / weight, SMALLEST)
-        spread = math.log(mean) - float(weights @ block.log_x) / weight
+        spread = math.log(mean) - dot(xp, weights, block.log_x) / weight
         # The plain difference serves unless it cancels, or the products underflowed and nothing would do better.
         if 1 + abs(math.log(mean)) <= 2 * MAX_AMPLIFICATION * spread or mean < sys.float_info.min:
             return GammaMoments(weight, mean, 0.0, max(spread, 0.0))
-        _, mean, rest, _ = Moments.of(xp, block.x, weights)
+        rest = power_sums(xp, block.x, weights, mean)[1] / weight
         gaps = _gaps(xp, block, mean, rest, 0.5 / max(spread, 1e-9))
-        if not math.isfinite(total_gap := float(weights @ gaps)):
-            total_gap = float(weights @ xp.where(weights > 0, gaps, 0.0))
-        return GammaMoments(weight, mean, rest, total_gap / weight)
+        if not math.isfinite(total_gap := dot(xp, weights, gaps)):
+            total_gap = dot(xp, weights, xp.where(weights > 0, gaps, 0.0))
+        return GammaMoments(weight, mean, 0.0, total_gap / weight).shifted(rest)
 
     def fitted(self, statistic: GammaMoments) -> Self:
         shape = solve_shape(require_spread(statistic.spread, self))

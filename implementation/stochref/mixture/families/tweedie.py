@@ -19,7 +19,7 @@ from stochref.tweedie import tweedie_logpdf, tweedie_params, tweedie_ppf
 from stochref.tweedie.parameters import MU, PHI, P
 
 from ..encoding import Block, distinct
-from ..engines import Array, Namespace, log_ratio, to_numpy
+from ..engines import Array, Namespace, dot, log_ratio, to_numpy
 from ..leaf import PSEUDO_QUANTILES, LeafDistribution, LeafEstimator, require_spread
 from ..sampling import Stream
 from ..statistics import Moments
@@ -120,10 +120,10 @@ class TweedieDistribution(LeafDistribution):
             return Sketch()
         if mean == 0:
             return Sketch(Moments(weight), p=self.p, start=start)
-        deviance = float(weights @ (x == 0)) * _half_deviance(self.p, -mean, 0.0, mean)
+        deviance = dot(np, weights, 1.0 * (x == 0)) * _half_deviance(self.p, -mean, 0.0, mean)
         positive = np.flatnonzero((weights > 0) & (x > 0))
         x, weights = x[positive], weights[positive]
-        deviance += weights @ _half_deviances(self.p, x, mean)
+        deviance += dot(np, weights, _half_deviances(self.p, x, mean))
         logs = np.log(x)
         bins = np.floor(logs * (BINS_PER_UNIT * (2 - self.p) / (self.p - 1)))
         moments = Moments(weight, mean, rest, float(deviance) / weight)

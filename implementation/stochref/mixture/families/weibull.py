@@ -112,9 +112,11 @@ class WeibullDistribution(ShapeScaleDistribution):
         plain = Moments.of(xp, t, weights)
         if plain.weight == 0:
             return Tilts()
-        # Rows without weight must neither set the peak nor overflow above it.
-        exponents = xp.where(weights > 0, t, -math.inf)
-        peak = float(xp.max(exponents))
+        exponents, peak = t, float(xp.max(t))
+        if peak > plain.mean + 100 or plain.weight < 1e-100:
+            # The tilted weights could all underflow, so rows without weight must not set the peak.
+            exponents = xp.where(weights > 0, t, -math.inf)
+            peak = float(xp.max(exponents))
         tilt = exp(xp, exponents - peak)
         tilted = weights * tilt
         once = Moments.of(xp, t, tilted)
@@ -177,7 +179,8 @@ def _climb(tilts: Tilts) -> tuple[float, float]:
         middle = (low + high) / 2
         low, high = (middle, high) if slope(middle) > 0 else (low, middle)
     stretch = 1 + side * low
-    return stretch, centre + (log_f + math.log(bound(low)[0]) - math.log(tilts.weight)) / stretch
+    shift = centre + (log_f + math.log(bound(low)[0]) - math.log(tilts.weight)) / stretch
+    return stretch, min(shift, tilts.peak)  # a loose bound overshoots, but the best scale is below the peak
 
 
 class WeibullEstimator(FamilyEstimator):
