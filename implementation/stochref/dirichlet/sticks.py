@@ -18,9 +18,7 @@ _CHUNK = 512
 
 
 @compiled
-def _fill_weights(
-    first: int, last: int, seeds: Floats, block: int, alpha: float, sticks: int, out: Floats
-) -> None:
+def _fill_weights(first: int, last: int, seeds: Floats, block: int, alpha: float, sticks: int, out: Floats) -> None:
     """A break keeps U^(1/alpha) of the stick. Neither part comes from a subtraction."""
     kept, taken = np.empty(_CHUNK), np.empty(_CHUNK)
     stream = new_stream()
@@ -62,7 +60,5 @@ def dp_random_measure(
     weights = gem_rng(alpha, K, 1, rng)[0]
     locations = np.asarray(atoms_rng(weights.size))
     if locations.shape[:1] != weights.shape:
-        raise ValueError(
-            f"atoms_rng({weights.size}) must return that many atoms, got shape {locations.shape}"
-        )
+        raise ValueError(f"atoms_rng({weights.size}) must return that many atoms, got shape {locations.shape}")
     return locations, weights

@@ -35,9 +35,7 @@ def as_points(name: str, X: ArrayLike) -> Points:
 
 def require_same_dimensions(names: str, first: Points, second: Points) -> None:
     if first.shape[1] != second.shape[1]:
-        raise ValueError(
-            f"{names} must have the same dimensions, got shapes {first.shape} and {second.shape}"
-        )
+        raise ValueError(f"{names} must have the same dimensions, got shapes {first.shape} and {second.shape}")
 
 
 def _shifted_to_doubles(first: Points, second: Points) -> tuple[Floats, Floats]:

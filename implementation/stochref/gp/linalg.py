@@ -81,14 +81,13 @@ def noisy_cholesky(covariance: Floats, noise: float) -> Floats:
     doubtful = noise <= 64 * _EPSILON * covariance.trace()
     add_to_diagonal(covariance, noise)
     norm = lapack.dlange("1", covariance.T) if doubtful else None
-    factor: Floats
     factor, failed = lapack.dpotrf(covariance.T, lower=True, clean=False, overwrite_a=True)
     if failed or (doubtful and lapack.dpocon(factor, norm, uplo="L")[0] < _EPSILON / 2):
         raise ValueError(
             f"noise = {noise:g} leaves the covariance of Xtr singular to working precision: "
             "raise noise, or check that kernel is positive definite"
         )
-    return factor
+    return np.asarray(factor)
 
 
 def whiten(factor: Floats, rows: Floats) -> Floats:
@@ -128,13 +127,10 @@ def correlate(normals: Floats, covariance: Floats, variance: float) -> Floats:
     """Give independent rows of `normals` this covariance. `variance` is the scale of its rounding."""
     linalg = _scipy()
     factor, failed = linalg.lapack.dpotrf(covariance.T, lower=True, clean=False)
-    draws: Floats
     if not failed:
-        draws = linalg.blas.dtrmm(1.0, factor, normals.T, lower=True, overwrite_b=True).T
-        return draws
+        return np.asarray(linalg.blas.dtrmm(1.0, factor, normals.T, lower=True, overwrite_b=True).T)
     # Singular to rounding, as with jitter=0 and repeated inputs. The eigenvectors still give a square root.
     values, vectors = linalg.eigh(covariance)
     if values[0] < -_MOST_NEGATIVE * variance:
         raise ValueError(f"kernel must be positive semidefinite, but gave an eigenvalue of {values[0]:g}")
-    draws = normals @ (vectors * np.sqrt(np.maximum(values, 0))).T
-    return draws
+    return np.asarray(normals @ (vectors * np.sqrt(np.maximum(values, 0))).T)

@@ -47,9 +47,7 @@ def _largest_variance(covariance: Floats) -> float:
 def _observations(Xtr: ArrayLike, ytr: ArrayLike) -> tuple[Points, Floats]:
     points, values = as_points("Xtr", Xtr), as_floats("ytr", ytr)
     if values.shape[1:] not in ((), (1,)) or values.size != len(points):
-        raise ValueError(
-            f"ytr must hold one value for each of {len(points)} points, got shape {values.shape}"
-        )
+        raise ValueError(f"ytr must hold one value for each of {len(points)} points, got shape {values.shape}")
     require_finite("ytr", values)
     return points, values
 
@@ -74,13 +72,9 @@ def _posterior(Xtr: ArrayLike, ytr: ArrayLike, Xte: ArrayLike, kernel: Kernel, n
     return _Posterior(linalg.dot_rows(cross, white_values), linalg.minus_gram(prior, cross), variance)
 
 
-def _draws(
-    covariance: Floats, variance: float, n: int, rng: np.random.Generator, jitter: float | None
-) -> Floats:
+def _draws(covariance: Floats, variance: float, n: int, rng: np.random.Generator, jitter: float | None) -> Floats:
     n, size = as_count("n", n), len(covariance)
-    linalg.add_to_diagonal(
-        covariance, RELATIVE_JITTER * variance if jitter is None else JITTER.scalar(jitter)
-    )
+    linalg.add_to_diagonal(covariance, RELATIVE_JITTER * variance if jitter is None else JITTER.scalar(jitter))
     normals = standard_normals(n * size, rng).reshape(n, size)
     return linalg.correlate(normals, covariance, variance) if normals.size else normals
 

@@ -25,7 +25,7 @@ _TO_POWERS = np.array([np.pad(chebyshev.cheb2poly(unit), (0, _NODES))[:_NODES] f
 _SHIFTS = range(50, 13, -2)
 _FEWEST_IN_PIECE = 2 * _NODES
 _MOST_SLOTS = 1 << 16
-_FITTING_NANOSECONDS = 300_000
+_FITTING_NANOSECONDS = 600_000
 
 
 class Interpolant(NamedTuple):
@@ -70,9 +70,13 @@ def _fit(function: Callable[[Floats], Floats], low: Floats, high: Floats) -> tup
         return np.column_stack([centre, 1 / radius, powers]), np.abs(series[:, -2:]).sum(axis=1) / rounding
 
 
-def sample_step(size: int, nanoseconds_each: float) -> int:
-    """Every how-manyth point to show to `fit`; 0 if the points are too few to repay fitting."""
-    return 0 if size * nanoseconds_each < _FITTING_NANOSECONDS else min(size // 1024, 30) | 1
+def sample_step(points: Floats, nanoseconds_each: float) -> int:
+    """The step at which to sample the points for `fit`, or 0 if too few are nonzero to repay fitting."""
+    if points.size * nanoseconds_each < _FITTING_NANOSECONDS:
+        return 0
+    # Steps are odd, so that they do not fall in with the rows of a grid.
+    nonzero = int(np.count_nonzero(points[::31])) * 31
+    return 0 if nonzero * nanoseconds_each < _FITTING_NANOSECONDS else min(nonzero // 1024, 30) | 1
 
 
 def fit(function: Callable[[Floats], Floats], sample: Floats, step: int, widest: float = 0.25) -> Interpolant:

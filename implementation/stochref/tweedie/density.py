@@ -31,6 +31,7 @@ _MOST_PEAK = 1e280
 # The widest window, just before the stride first exceeds 1, has 116 terms.
 _MOST_TERMS = 128
 _CHUNK = 256
+_NANOSECONDS = 300  # for one series, roughly
 
 
 @inlined
@@ -102,7 +103,7 @@ def _fill_log_series(start: int, stop: int, peaks: Floats, shape: float, out: Fl
 
 
 def _fit_series(y: Floats, laws: Laws) -> Interpolant:
-    step = sample_step(y.size, 250)
+    step = sample_step(y, _NANOSECONDS)
     if not step or laws.p.size > 1:
         return NO_PIECES
     p = laws.p.item()
@@ -110,7 +111,7 @@ def _fit_series(y: Floats, laws: Laws) -> Interpolant:
         peaks = y[::step] ** (2 - p) / (laws.phi[::step] * (2 - p))
     # Until the bell is wide enough to blur single jumps, the series ripples on the scale of p - 1.
     widest = 0.25 if np.any(peaks * (p - 1) > 2) else 2 * (p - 1)
-    return fit(lambda nodes: mapped(_fill_log_series, 300, nodes, gamma_shape(p)), peaks, step, widest)
+    return fit(lambda nodes: mapped(_fill_log_series, _NANOSECONDS, nodes, gamma_shape(p)), peaks, step, widest)
 
 
 @compiled
@@ -140,9 +141,7 @@ def _fill_log_densities(
                 rates[k] = poisson_rate(mus[k], phis[k], ps[k])
         values, results = y[base:], out[base:]
         for k in range(size):
-            results[k] = (
-                -rates[k] if values[k] == 0.0 else (values[k] if values[k] != values[k] else -math.inf)
-            )
+            results[k] = -rates[k] if values[k] == 0.0 else (values[k] if values[k] != values[k] else -math.inf)
         # Pack the positive rows together: zeros are common, and the costly loops have no branches.
         kept = 0
         for k in range(size):
@@ -181,4 +180,4 @@ def tweedie_logpdf(y: ArrayLike, mu: ArrayLike, phi: ArrayLike, p: ArrayLike) ->
     """The log-density at y > 0, the log of the atom at 0, and -inf below 0."""
     shape, y, laws = broadcast_with("y", y, mu, phi, p)
     series = _fit_series(y, laws)
-    return shaped(mapped(_fill_log_densities, 15 if series.pieces.size else 250, y, *laws, *series), shape)
+    return shaped(mapped(_fill_log_densities, 15 if series.pieces.size else _NANOSECONDS, y, *laws, *series), shape)

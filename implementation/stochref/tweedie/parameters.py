@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from stochref.arguments import Floats, Parameter, as_floats
 from stochref.numerics.compiled import compiled, helper, inlined
-from stochref.numerics.elementary import exp, power
+from stochref.numerics.elementary import exp_and_complement, power
 
 # Within these limits the rate, the scale and the variance are all ordinary doubles.
 MU = Parameter("mu", 1e-100, 1e100)
@@ -27,9 +27,7 @@ class Laws(NamedTuple):
         return self.mu.size == self.phi.size == self.p.size == 1
 
 
-def broadcast(
-    shape: tuple[int, ...], mu: ArrayLike, phi: ArrayLike, p: ArrayLike
-) -> tuple[tuple[int, ...], Laws]:
+def broadcast(shape: tuple[int, ...], mu: ArrayLike, phi: ArrayLike, p: ArrayLike) -> tuple[tuple[int, ...], Laws]:
     """Check the parameters, and broadcast them with each other and with `shape`."""
     if isinstance(mu, float | int) and isinstance(phi, float | int) and isinstance(p, float | int):
         return shape, Laws(np.array([MU.scalar(mu)]), np.array([PHI.scalar(phi)]), np.array([P.scalar(p)]))
@@ -100,7 +98,7 @@ def _closed_forms(mu: Floats, phi: Floats, p: Floats, out: Floats) -> None:
         out[0, i] = poisson_rate(at(mu, i), at(phi, i), at(p, i))
         out[1, i] = gamma_shape(at(p, i))
         out[2, i] = gamma_scale(at(mu, i), at(phi, i), at(p, i))
-        out[3, i] = exp(-out[0, i])
+        out[3, i] = exp_and_complement(-out[0, i])[0]  # to the bit what the CDF gives at 0
 
 
 def closed_forms(laws: Laws) -> Floats:

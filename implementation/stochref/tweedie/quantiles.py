@@ -86,14 +86,14 @@ def _fill_quantiles(
 
 def _fit_quantiles(odds: Floats, laws: Laws) -> Interpolant:
     """An interpolant of log(y / mu) in the odds."""
-    step = sample_step(odds.size, _NANOSECONDS)
+    step = sample_step(odds, _NANOSECONDS)
     if not (step and laws.is_single):
         return NO_PIECES
 
     def log_quantiles_at(nodes: Floats) -> Floats:
         y = mapped(_fill_quantiles, _NANOSECONDS, nodes, *laws, *NO_PIECES)
         (fraction, octave), (mu_fraction, mu_octave) = np.frexp(y), np.frexp(laws.mu)
-        return np.log(fraction / mu_fraction) + math.log(2) * (octave - mu_octave)
+        return np.asarray(np.log(fraction / mu_fraction) + math.log(2) * (octave - mu_octave))
 
     return fit(log_quantiles_at, odds[::step], step)
 

@@ -42,9 +42,7 @@ def _tabulate_counts(rate: float, least: float, cdf: Floats, guide: Integers) ->
 
 
 @inlined
-def _sum_jumps(
-    stream: Stream, shapes: Floats, scales: Floats, rows: Integers, work: Floats, out: Floats
-) -> None:
+def _sum_jumps(stream: Stream, shapes: Floats, scales: Floats, rows: Integers, work: Floats, out: Floats) -> None:
     """Put a Gamma variate in each of `rows` of `out`. Shapes below 1 are raised by 1 and corrected after."""
     small = 0
     for k in range(rows.size):
@@ -65,9 +63,7 @@ def _sum_jumps(
 
 
 @compiled
-def _fill_draws(
-    first: int, last: int, seeds: Floats, mu: Floats, phi: Floats, p: Floats, out: Floats
-) -> None:
+def _fill_draws(first: int, last: int, seeds: Floats, mu: Floats, phi: Floats, p: Floats, out: Floats) -> None:
     single = mu.size == phi.size == p.size == 1
     rate = poisson_rate(mu[0], phi[0], p[0])
     least, width = _count_range(rate)
@@ -94,7 +90,7 @@ def _fill_draws(
                 entry = np.uint64(guide[np.uint64(int(u * guide.size))])
                 while u >= cdf[entry]:
                     entry += np.uint64(1)
-                count, slot = least + np.int64(entry), np.uint64(kept)
+                count, slot = least + float(np.int64(entry)), np.uint64(kept)
                 rows[slot], shapes[slot], scales[slot] = k, count * shape, scale
                 kept += count > 0.0
         else:

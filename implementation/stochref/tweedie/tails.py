@@ -121,7 +121,7 @@ def _fit_log_odds(y: Floats, laws: Laws, scales: Floats) -> tuple[float, Interpo
 
     Near p = 2 the law spreads over hundreds of octaves down there, and is smooth in log y.
     """
-    step = sample_step(y.size, _NANOSECONDS)
+    step = sample_step(y, _NANOSECONDS)
     if not (step and laws.is_single):
         return 1.0, NO_PIECES
     unit = 2.0 ** math.floor(math.log2(scales[0]))  # a power of two divides exactly
@@ -133,21 +133,27 @@ def _fit_log_odds(y: Floats, laws: Laws, scales: Floats) -> tuple[float, Interpo
         return mapped(_fill_log_odds, _NANOSECONDS, at_y, *laws, 1.0, *NO_PIECES)
 
     with np.errstate(all="ignore"):
-        sample = y[::step] / unit
+        sample = y[::step]
+        sample = sample[sample > 0] / unit
         sample = np.where(sample >= 1, sample, 1 / (1 - np.log(sample)))
     return unit, fit(log_odds_at, sample, step)
 
 
 @compiled
 def _odds_to_tails(y: Floats, rates: Floats, upper: bool, odds: Floats) -> None:
+    atom = mass = 0.0
     for i in range(y.size):
-        atom, mass = exp_and_complement(-at(rates, i))
-        ratio = exp(-abs(odds[i]))
-        smaller = mass * ratio / (1.0 + ratio)
-        below = 1.0 - smaller if odds[i] > 0.0 else atom + smaller
-        above = smaller if odds[i] > 0.0 else mass - smaller
-        tail = (above if upper else below) if y[i] >= 0.0 else (1.0 if upper else 0.0)
-        odds[i] = math.nan if math.isnan(y[i]) else tail
+        if i < rates.size:
+            atom, mass = exp_and_complement(-rates[i])
+        if y[i] > 0.0:
+            ratio = exp(-abs(odds[i]))
+            smaller = mass * ratio / (1.0 + ratio)
+            below, above = (1.0 - smaller, smaller) if odds[i] > 0.0 else (atom + smaller, mass - smaller)
+        elif y[i] == 0.0:
+            below, above = atom, mass
+        else:
+            below, above = (0.0, 1.0) if y[i] < 0.0 else (math.nan, math.nan)
+        odds[i] = above if upper else below
 
 
 def _tail(y: ArrayLike, mu: ArrayLike, phi: ArrayLike, p: ArrayLike, upper: bool) -> Floats:
@@ -155,7 +161,7 @@ def _tail(y: ArrayLike, mu: ArrayLike, phi: ArrayLike, p: ArrayLike, upper: bool
     require_summable(laws)
     rates, _, scales, _ = closed_forms(laws)
     unit, interpolant = _fit_log_odds(y, laws, scales)
-    cost = 100 if interpolant.pieces.size else _NANOSECONDS
+    cost = 20 if interpolant.pieces.size else _NANOSECONDS * min(1.0, rates.max(initial=0.0))
     out = mapped(_fill_log_odds, cost, y, *laws, unit, *interpolant)
     _odds_to_tails(y, rates, upper, out)
     return shaped(out, shape)
