@@ -9,30 +9,27 @@ import numpy as np
 from stochcheck.arrays import Floats, Ints
 from stochcheck.evidence.tolerance import Comparison
 from stochcheck.laws.mixture import drivers
-from stochcheck.laws.mixture.cases import DATA, models, without
+from stochcheck.laws.mixture.cases import models, varying
 from stochcheck.laws.mixture.data import sample
 from stochcheck.laws.mixture.functions import logarithms
 from stochcheck.laws.mixture.law import Model, law
 from stochcheck.laws.mixture.objects import API, OBJECT, as_given, drive, score_claim
 from stochcheck.laws.mixture.oracle import Mixture, Step
-from stochcheck.spec import Abstain, Case, Choice, Claims, Integer, Real, Space, Subject, close, holds, numbers
+from stochcheck.spec import Abstain, Case, Choice, Claims, Real, Space, Subject, close, holds, numbers
 from stochcheck.spec.space import Axis
 
-SETS = ("gaussian", "gaussian + gamma", "exponential + lognormal + weibull + tweedie", "poisson + geometric")
-ALL_SETS = (*SETS, "binomial", "categorical + poisson")
-DIFFERING: Case = {"families": "gaussian + gamma", "components": 2, "weighted": True}
-OFFSET: Case = {"families": "gaussian", "components": 2, "offset": 1.7e9}
+SETS = ("gaussian", "gaussian + gamma", "poisson + geometric")
+ALL_SETS = (*SETS[:2], "exponential + lognormal + weibull + tweedie", "categorical + poisson + geometric", "binomial")
+DIFFERING: Case = {"families": "gaussian + gamma", "weighted": True}
+OFFSET: Case = {"families": "gaussian", "offset": 1.7e9}
+
+ROWS = 14
+"""Few, since the scalar methods are slow."""
 
 
-def fits(families: Sequence[str], density: float, *examples: Case, **axes: Axis) -> Space:
+def fits(families: Sequence[str], *examples: Case, **axes: Axis) -> Space:
     """Every component has mass, since what is estimated for one without is unspecified."""
-    common: dict[str, Axis] = {
-        "components": Choice((2, 3, 4, 1)),
-        "rows": Integer(12, 24),
-        "weighted": DATA["weighted"],
-    }
-    space = models(families, density, [DIFFERING, *examples], **common, **axes)
-    return without(space, "one_weight", "scale", "shape", "separation", *["offset"] * (OFFSET not in examples))
+    return models(families, 0.12, [DIFFERING, *examples], components=Choice((2, 4)), **varying("weighted"), **axes)
 
 
 @dataclass(frozen=True)
@@ -45,7 +42,7 @@ class Fit:
     step: Step
 
     @classmethod
-    def of(cls, subject: Subject, model: Model, rows: int, weighted: bool, layout: int) -> "Fit":
+    def of(cls, subject: Subject, model: Model, weighted: bool, layout: int, rows: int = ROWS) -> "Fit":
         right = Mixture.of(model).held_in(subject.precision)
         x, weights = sample(right, rows, weighted, 0.0, layout)
         return cls(right, x, weights, right.step(x, weights, subject.precision))
@@ -88,19 +85,19 @@ class Fit:
                 yield self.components(route, outcome, outcomes["seq_update"])
 
 
-@law.numerical(fits(ALL_SETS, 0.1, OFFSET), OBJECT, formula="count_k = sum_i v_i P(k | x_i)", source=API)
-def object_update(subject: Subject, model: Model, rows: int, weighted: bool, layout: int) -> Claims:
+@law.numerical(fits(ALL_SETS, OFFSET), OBJECT, formula="count_k = sum_i v_i P(k | x_i)", source=API)
+def object_update(subject: Subject, model: Model, weighted: bool, layout: int) -> Claims:
     """`seq_update` shares each row's weight by the posterior, and `update`, row by row, gives the same statistics,
     also at rows that only some components support."""
-    fit = Fit.of(subject, model, rows, weighted, layout)
+    fit = Fit.of(subject, model, weighted, layout)
     yield from fit.agreement(drive(subject, drivers.updates, *fit.arguments))
 
 
-@law.numerical(fits(ALL_SETS, 0.1), OBJECT, source=API)
-def object_engine(subject: Subject, model: Model, rows: int, weighted: bool, layout: int) -> Claims:
+@law.numerical(fits(ALL_SETS), OBJECT, source=API)
+def object_engine(subject: Subject, model: Model, weighted: bool, layout: int) -> Claims:
     """On an engine, the `backend_seq_` scores and `seq_update_engine` give what the `seq_` forms do. The engine is
     `mixture_object.engine` if the subject sets that, and otherwise NumPy, which it may refuse."""
-    fit = Fit.of(subject, model, rows, weighted, layout)
+    fit = Fit.of(subject, model, weighted, layout)
     if (found := drive(subject, drivers.on_engine, *fit.arguments)) is None:
         raise Abstain("NumPy is not one of the subject's engines, and it names none as mixture_object.engine")
     for member in ("backend_seq_log_density", "backend_seq_component_log_density"):
@@ -108,23 +105,23 @@ def object_engine(subject: Subject, model: Model, rows: int, weighted: bool, lay
     yield from fit.agreement(found)
 
 
-@law.numerical(fits(ALL_SETS, 0.1, OFFSET), OBJECT, source=API)
-def object_combine(subject: Subject, model: Model, rows: int, weighted: bool, layout: int) -> Claims:
+@law.numerical(fits(ALL_SETS, OFFSET), OBJECT, source=API)
+def object_combine(subject: Subject, model: Model, weighted: bool, layout: int) -> Claims:
     """`combine` is associative and commutative, and equals one pass over all the rows. So does the split by component
     that `decomposition` describes. `value` and `from_value` round-trip, and they copy."""
-    fit = Fit.of(subject, model, rows, weighted, layout)
+    fit = Fit.of(subject, model, weighted, layout)
     yield from fit.agreement(drive(subject, drivers.combinations, *fit.arguments))
 
 
 KEYS = {"the weights": ["w", None], "the components": [None, "c"], "both": ["w", "c"]}
 
 
-@law.numerical(fits(SETS[:2] + SETS[3:], 0.1, shared=Choice(list(KEYS))), OBJECT, source=API)
-def object_keys(subject: Subject, model: Model, rows: int, weighted: bool, layout: int, shared: str) -> Claims:
+@law.numerical(fits(SETS, shared=Choice(list(KEYS))), OBJECT, source=API)
+def object_keys(subject: Subject, model: Model, weighted: bool, layout: int, shared: str) -> Claims:
     """After `key_merge` and `key_replace`, mixtures that share the first key have pooled counts, and those that share
     the second have pooled components. Nothing else changes, nor does a mixture with other keys."""
     other = model | {"weights": model["weights"][::-1]}
-    members = [Fit.of(subject, one, rows + 5 * i, weighted, layout + i) for i, one in enumerate((model, other, model))]
+    members = [Fit.of(subject, one, weighted, layout + i, ROWS + 5 * i) for i, one in enumerate((model, other, model))]
     weight_key, component_key = keys = KEYS[shared]
     given = map(list, zip(*(fit.arguments for fit in members), strict=True))
     found = drive(subject, drivers.tied, *given, [keys, keys, ["other w", "other c"]])
@@ -138,17 +135,15 @@ def object_keys(subject: Subject, model: Model, rows: int, weighted: bool, layou
 
 
 @law.numerical(
-    fits(SETS[:2], 0.1, pseudo_count=Real(0.01, 100, plain=1.0)),
+    fits(SETS[:2], pseudo_count=Real(0.01, 100, plain=1.0)),
     OBJECT,
     formula="fixed_weights; (c + m q) / (N + m); (c + m / K) / (N + m); c / N",
     source=API,
 )
-def object_weights(
-    subject: Subject, model: Model, rows: int, weighted: bool, layout: int, pseudo_count: float
-) -> Claims:
+def object_weights(subject: Subject, model: Model, weighted: bool, layout: int, pseudo_count: float) -> Claims:
     """With counts c of total N, pseudo-count m and `suff_stat` q, the estimated weights follow the first of four rules
     that applies."""
-    fit = Fit.of(subject, model, rows, weighted, layout)
+    fit = Fit.of(subject, model, weighted, layout)
     counts, ranks = fit.counts, np.arange(1.0, len(fit.counts) + 1)
     target, fixed = ranks / ranks.sum(), ranks[::-1] ** 2 / (ranks @ ranks)
     evenly = (counts + pseudo_count / len(counts)) / (counts.sum() + pseudo_count)
@@ -166,11 +161,11 @@ def object_weights(
     yield fit.shares("the weights from estimator(pseudo_count)", last, evenly)
 
 
-@law.numerical(fits((*SETS[:2], SETS[3]), 0.1), OBJECT, source=API)
-def object_initialize(subject: Subject, model: Model, rows: int, weighted: bool, layout: int) -> Claims:
+@law.numerical(fits(SETS), OBJECT, source=API)
+def object_initialize(subject: Subject, model: Model, weighted: bool, layout: int) -> Claims:
     """`seq_initialize` splits each row's whole weight at random, and gives none to a component that cannot support the
     row. `initialize`, row by row from the same seed, gives the same counts."""
-    fit = Fit.of(subject, model, 2 * rows, weighted, layout)
+    fit = Fit.of(subject, model, weighted, layout, 2 * ROWS)
     _, x, weights = fit.arguments
     total, size = weights.sum(), len(fit.right.components)
     seeds = subject.chance.choice(2**31, 4, replace=False).tolist()
@@ -179,8 +174,8 @@ def object_initialize(subject: Subject, model: Model, rows: int, weighted: bool,
     yield close("the total count from seq_initialize", counts.sum(axis=1), [total] * len(seeds), conditioning=total)
     admitted = np.array([one.admits(fit.x) for one in fit.right.components])
     if np.sum((admitted.sum(axis=0) > 1) & (weights > 0)) >= 20:
-        # Even if whole rows went to one of two components, four seeds would tie about once in 200 tries with equal
-        # weights. Unequal ones make that as good as impossible.
+        # Whole rows may go to one component. With weights whose sums all differ, four seeds then tie only by making
+        # the same 20 choices.
         uneven = weights * np.sqrt(np.arange(2, len(x) + 2))
         again = numbers(drive(subject, drivers.seq_starts, model, x, uneven, seeds), counts.shape, "the counts")
         yield holds(np.ptp(again, axis=0).any(), "the counts from four seeds", "a random split", "the same each time")

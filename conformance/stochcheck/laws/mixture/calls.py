@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from stochcheck.laws.common.operations import require_unchanged_arguments
-from stochcheck.laws.mixture.cases import DATA, DOCUMENTED, FEW_SETS, models, without
+from stochcheck.laws.mixture.cases import DOCUMENTED, FEW_SETS, models, varying
 from stochcheck.laws.mixture.data import sample
 from stochcheck.laws.mixture.functions import comparison
 from stochcheck.laws.mixture.law import Model, law
@@ -47,8 +47,8 @@ def many_rows(subject: Subject, operation: str, model: Model, rows: int, weighte
     right = Mixture.of(model).held_in(subject.precision)
     x, weights = sample(right, DISTINCT_ROWS, weighted, 0.0, layout)
     # The rows drift, so that blocks differ in their means and cannot be averaged as equals.
-    drifting = np.sort(np.random.default_rng(layout).integers(len(x), size=rows) + 0.0) + 20 * np.cos(np.arange(rows))
-    chosen = np.argsort(x)[drifting.astype(int) % len(x)]
+    drifting = np.arange(rows) * len(x) // rows + np.random.default_rng(layout).integers(len(x) // 3, size=rows)
+    chosen = np.argsort(x)[drifting % len(x)]
     if operation == STEP:
         step = right.step(x, weights * np.bincount(chosen, minlength=len(x)), subject.precision, rows)
         yield from step_claims(stepped(subject, right, step, x[chosen], weights[chosen]), right, step)
@@ -62,7 +62,5 @@ def _arguments(model: Model, weighted: bool, layout: int, **_: object) -> dict[s
 
 
 require_unchanged_arguments(
-    law,
-    without(models(FEW_SETS, 1, weighted=DATA["weighted"]), "offset", "one_weight", "scale", "shape", "separation"),
-    _arguments,
+    law, models(("gaussian", DOCUMENTED, "binomial + categorical"), 1, **varying("weighted")), _arguments
 )

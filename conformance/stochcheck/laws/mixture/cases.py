@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -26,9 +26,9 @@ EVERY_SET = (
     "poisson + geometric",
     "binomial + poisson + categorical",
 )
-FEW_CONTINUOUS = ("gaussian", "gaussian", "gamma + gaussian + exponential", "weibull + lognormal", "tweedie + gamma")
+HETEROGENEOUS = "gamma + gaussian + exponential"
 FEW_COUNTS = ("poisson + geometric", "binomial + categorical")
-FEW_SETS = (*FEW_CONTINUOUS, *FEW_COUNTS)
+FEW_SETS = ("gaussian", "gaussian", HETEROGENEOUS, "weibull + lognormal", "tweedie + gamma", *FEW_COUNTS)
 """Every family in few cases, for requirements that do not turn on the family."""
 
 WEIGHTS = {"ordinary": None, "zero": 0.0, "rare": 1e-4, "negligible": 1e-25}
@@ -137,20 +137,21 @@ def _form(case: Case) -> str:
     return ", ".join([*filter(None, [case.get("operation"), families, "weighted data" * case.get("weighted", False)])])
 
 
-def models(families: Sequence[str], density: float, examples: Sequence[Case] = (), **axes: Axis) -> Space:
-    """The core range for these sets of families, with some axes added or replaced."""
+AXES: dict[str, Axis] = {
+    "components": Integer(1, 8),
+    "shape": Real(0.05, 300, plain=3.0),
+    "separation": Real(0.2, 20, plain=3.0),
+    "scale": Real(1e-3, 1e6, plain=1.0),
+    "offset": Choice((0.0, 0.0, 0.0, 0.0, 2000.0, -1e6, 1.7e9)),
+    "one_weight": Choice(("ordinary", "ordinary", "ordinary", "ordinary", "zero", "zero", "rare")),
+}
+"""The core range."""
+
+
+def models(families: Sequence[str], density: float, examples: Sequence[Case] = (), /, **axes: Axis) -> Space:
+    """Models of these sets of families. Whatever is not among the axes is held at its plain value."""
     return Space(
-        {
-            "families": Choice(families),
-            "components": Integer(1, 8),
-            "shape": Real(0.05, 300, plain=3.0),
-            "separation": Real(0.2, 20, plain=3.0),
-            "scale": Real(1e-3, 1e6, plain=1.0),
-            "offset": Choice((0.0, 0.0, 0.0, 0.0, 2000.0, -1e6, 1.7e9)),
-            "one_weight": Choice(("ordinary", "ordinary", "ordinary", "ordinary", "zero", "zero", "rare")),
-            "layout": Layout(),
-        }
-        | axes,
+        {"families": Choice(families), "components": AXES["components"], **axes, "layout": Layout()},
         examples=examples,
         derive=lambda case: {} if "model" in case else {"model": build(**case)},
         form=_form,
@@ -158,9 +159,8 @@ def models(families: Sequence[str], density: float, examples: Sequence[Case] = (
     )
 
 
-def without(space: Space, *names: str) -> Space:
-    """The space with those axes held at their plain values."""
-    return replace(space, axes={name: axis for name, axis in space.axes.items() if name not in names})
+def varying(*names: str) -> dict[str, Axis]:
+    return {name: (AXES | DATA)[name] for name in names}
 
 
 THE_EXAMPLE: Case = {"families": DOCUMENTED, "components": 3, "model": EXAMPLE}

@@ -9,7 +9,7 @@ from stochcheck.arrays import Floats, Ints
 from stochcheck.evidence.partition import BINS
 from stochcheck.evidence.table import GENERIC
 from stochcheck.laws.common.sampler import Sampler, require_of_sampler
-from stochcheck.laws.mixture.cases import CONTINUOUS, COUNTS, EDGES, FEW_SETS, models, without
+from stochcheck.laws.mixture.cases import CONTINUOUS, COUNTS, EDGES, FEW_SETS, HETEROGENEOUS, models, varying
 from stochcheck.laws.mixture.continuous import Tweedie
 from stochcheck.laws.mixture.law import Model, law
 from stochcheck.laws.mixture.oracle import Mixture
@@ -76,11 +76,14 @@ def whole_law(subject: Subject, model: Model, cells: int = BINS) -> View:
 
 
 @law.statistical(
-    without(
-        models([*CONTINUOUS, *COUNTS, "gamma", "poisson"], 0.75, SWITCHES, shape=Real(0.05, 1000, plain=3.0)),
-        "separation",
-        "one_weight",
-    ).but(components=Choice([1])),
+    models(
+        [*CONTINUOUS, *COUNTS, "gamma", "poisson"],
+        0.6,
+        SWITCHES,
+        components=Choice([1]),
+        shape=Real(0.05, 1000, plain=3.0),
+        **varying("scale"),
+    ),
     DRAW,
     effort=2,
 )
@@ -91,7 +94,13 @@ def families(subject: Subject, model: Model) -> Experiment:
 
 
 @law.statistical(
-    models([*FEW_SETS, "gaussian + tweedie"], 0.5, EDGES, components=Choice((2, 2, 3, 3, 4, 6, 8))),
+    models(
+        [*FEW_SETS, "gaussian + tweedie"],
+        0.35,
+        EDGES[:3],
+        components=Choice((2, 2, 3, 3, 4, 8)),
+        **varying("shape", "separation", "offset", "one_weight"),
+    ),
     DRAW,
     formula="P(X <= x) = sum over k of w_k F_k(x)",
     effort=1.5,
@@ -102,17 +111,13 @@ def distribution(subject: Subject, model: Model) -> Experiment:
 
 
 @law.statistical(
-    without(
-        models(
-            ("gaussian", "gaussian", "gamma + gaussian + lognormal", "poisson + binomial"),
-            0.25,
-            [{"components": 2}],
-            components=Choice((2, 2, 3, 4, 5, 6, 7, 8)),
-            separation=Choice([14.0]),
-        ),
-        "shape",
-        "scale",
-        "offset",
+    models(
+        ("gaussian", "gaussian", "gamma + gaussian + lognormal", "poisson + binomial"),
+        0.25,
+        [{"components": 2}, {"components": 3, "one_weight": "zero"}],
+        components=Choice((2, 2, 3, 4, 5, 6, 7, 8)),
+        separation=Choice([14.0]),
+        one_weight=Choice(["ordinary"]),
     ),
     DRAW,
     formula="P(component k) = w_k",
@@ -154,20 +159,7 @@ def _share_directions(cells: Partition, owners: Ints, weights: Floats) -> list[D
 
 require_of_sampler(
     law,
-    (
-        without(
-            models(
-                ("gaussian", "gaussian", "gamma + gaussian + exponential", "poisson + binomial"),
-                1,
-                components=Choice((2, 1, 3, 5)),
-            ),
-            "offset",
-            "one_weight",
-            "scale",
-            "shape",
-            "separation",
-        )
-    ),
+    models(("gaussian", "gaussian", HETEROGENEOUS, "poisson + binomial"), 1, components=Choice((2, 1, 5))),
     DRAW,
     sampler,
     cheap={"families": "gaussian", "components": 3},

@@ -7,7 +7,6 @@ layout is the subject's own: statistics are compared through the mixture that th
 
 from __future__ import annotations
 
-import copy
 import itertools
 from typing import Any
 
@@ -182,7 +181,7 @@ def weight_rules(make: Any, model: Any, x: Any, weights: Any, rules: Any, pseudo
     """The estimated weights under each set of the estimator's options, then under `estimator(pseudo_count)`."""
     rows = Rows(make, model, x, weights)
     estimators = [
-        *(rows.with_options(**copy.deepcopy(options)) for options in rules),
+        *(rows.with_options(**options) for options in rules),
         rows.dist.estimator(pseudo_count),
     ]
     return [

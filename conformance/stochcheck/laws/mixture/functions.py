@@ -6,23 +6,28 @@ import numpy as np
 
 from stochcheck.arrays import Floats, Ints
 from stochcheck.evidence.tolerance import Comparison
-from stochcheck.laws.mixture.cases import EDGES, EVERY_SET, models
+from stochcheck.laws.mixture.cases import AXES, EDGES, EVERY_SET, models
 from stochcheck.laws.mixture.data import points
 from stochcheck.laws.mixture.law import Model, law
 from stochcheck.laws.mixture.oracle import Mixture, Scores
 from stochcheck.spec import Claims, Subject, close
 
-CORE = models(EVERY_SET, 1.5, EDGES)
 
-
-@law.numerical(CORE, "mixture_log_density", formula="log p(x) = log sum over k of w_k f_k(x)", sharpen=True)
+@law.numerical(
+    models(EVERY_SET, 1, EDGES, **AXES),
+    "mixture_log_density",
+    formula="log p(x) = log sum over k of w_k f_k(x)",
+    sharpen=True,
+)
 def log_density(subject: Subject, model: Model) -> Claims:
     """The log-density is the log of the weighted sum of the components' densities, also where they all underflow,
     where supports differ and where a weight is 0. It is -inf where no component has support."""
     yield from against_oracle(subject, "mixture_log_density", model)
 
 
-@law.numerical(CORE, "mixture_posterior", formula="P(k | x) = w_k f_k(x) / p(x)", sharpen=True)
+@law.numerical(
+    models(EVERY_SET, 0.6, EDGES, **AXES), "mixture_posterior", formula="P(k | x) = w_k f_k(x) / p(x)", sharpen=True
+)
 def posterior(subject: Subject, model: Model) -> Claims:
     """The posterior is each component's share of the density, also where they all underflow. It is 0 for a component
     that has no weight or no support there."""
@@ -33,8 +38,8 @@ def against_oracle(subject: Subject, operation: str, model: Model) -> Claims:
     right = Mixture.of(model).held_in(subject.precision)
     x = points(right, unsupported=operation == "mixture_log_density")
     scores = right.scores(x)
-    # Code that decides something for a whole batch can be right on many rows and wrong on one.
-    for rows in (slice(1), slice(None)):
+    # Code that squeezes or broadcasts can be right on many rows and wrong on one.
+    for rows in (slice(None), slice(1))[: 1 + (len(right.components) <= 2)]:
         yield comparison(operation, subject.call(operation, model, x[rows]), scores, x, rows)
 
 

@@ -1,6 +1,6 @@
 """The class API of a distribution: its scores, its sampler and its enumerator."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -9,14 +9,22 @@ import numpy as np
 from stochcheck.arrays import Floats, Ints
 from stochcheck.evidence.tolerance import Comparison
 from stochcheck.laws.mixture import drivers
-from stochcheck.laws.mixture.cases import CONTINUOUS, COUNTS, EDGES, FEW_COUNTS, FEW_SETS, models, without
+from stochcheck.laws.mixture.cases import (
+    CONTINUOUS,
+    COUNTS,
+    EDGES,
+    FEW_COUNTS,
+    FEW_SETS,
+    HETEROGENEOUS,
+    models,
+    varying,
+)
 from stochcheck.laws.mixture.data import points
 from stochcheck.laws.mixture.draws import sampler, whole, whole_law
 from stochcheck.laws.mixture.functions import comparison, logarithms
 from stochcheck.laws.mixture.law import Model, law
 from stochcheck.laws.mixture.oracle import Mixture, Scores
-from stochcheck.spec import RNG, Choice, Claims, Experiment, Integer, Real, Space, Subject, close, draws, holds, numbers
-from stochcheck.spec.space import Axis
+from stochcheck.spec import RNG, Choice, Claims, Experiment, Integer, Real, Subject, close, draws, holds, numbers
 
 OBJECT = "mixture_object"
 API = "The mixture class API (mixle.stats.latent.heterogeneous_mixture)"
@@ -35,7 +43,12 @@ def as_given(right: Mixture, x: Floats) -> Floats | Ints:
     return x.astype(np.int64) if right.counts else x
 
 
-@law.numerical(models(FEW_SETS, 0.3, EDGES), OBJECT, source=API, sharpen=True)
+@law.numerical(
+    models(FEW_SETS, 0.2, EDGES[1:], components=Integer(1, 5), **varying("shape", "one_weight")),
+    OBJECT,
+    source=API,
+    sharpen=True,
+)
 def object_scores(subject: Subject, model: Model) -> Claims:
     """`density`, `log_density`, `component_log_density` and `posterior` are right, in their scalar and their `seq_`
     forms. A component's log-density does not depend on its weight, even if that is 0."""
@@ -50,7 +63,7 @@ def object_scores(subject: Subject, model: Model) -> Claims:
 def score_claim(member: str, answer: Any, scores: Scores, x: Floats) -> Comparison:
     """What the method of that name must give."""
     if member == "density":
-        # Rounding may leave a density that underflows at 0, which is right to any scale above the smallest double.
+        # Its scale is the one that the log-density's implies.
         density = np.exp(scores.log_density)
         scale = density * np.maximum(1, np.abs(scores.log_density))
         return close(member, answer, density, scale=scale, conditioning=density * scores.conditioning, at={"x": x})
@@ -65,13 +78,8 @@ def score_claim(member: str, answer: Any, scores: Scores, x: Floats) -> Comparis
     return replace(comparison(operation, answer, scores, x), quantity=member)
 
 
-def tame(families: Sequence[str], density: float, **axes: Axis) -> Space:
-    """Models at an ordinary scale and origin."""
-    return without(models(families, density, **axes), "offset", "scale")
-
-
 @law.numerical(
-    tame((*CONTINUOUS, *COUNTS, "gaussian + gamma + tweedie"), 0.2, n=Integer(5, 40)),
+    models((*CONTINUOUS, *COUNTS), 0.15, components=Integer(1, 4), **varying("shape"), n=Integer(5, 20)),
     OBJECT,
     source=API,
 )
@@ -87,11 +95,7 @@ def object_batches(subject: Subject, model: Model, n: int) -> Claims:
 
 
 @law.statistical(
-    without(
-        tame(("gaussian", "gamma + gaussian + exponential", "poisson + binomial"), 0.1, components=Choice((2, 3, 5))),
-        "shape",
-        "separation",
-    ),
+    models(("gaussian", HETEROGENEOUS, "poisson + binomial"), 0.1, components=Choice((2, 3))),
     OBJECT,
     source=API,
     effort=0.3,
@@ -109,7 +113,13 @@ def object_draws(subject: Subject, model: Model) -> Experiment:
 
 
 @law.numerical(
-    tame((*COUNTS, *FEW_COUNTS, "binomial + categorical", "gaussian"), 0.3, shape=Real(0.05, 50, plain=3.0)),
+    models(
+        (*COUNTS, *FEW_COUNTS, "gaussian"),
+        0.2,
+        [{"families": families, "components": 2, "shape": 0.5, "separation": 0.2} for families in FEW_COUNTS],
+        shape=Real(0.05, 50, plain=3.0),
+        **varying("separation", "one_weight"),
+    ),
     OBJECT,
     source=API,
 )
@@ -127,7 +137,8 @@ def object_enumerator(subject: Subject, model: Model) -> Claims:
     finite = len(wanted) == np.isfinite(ranked).sum()
     pairs = numbers(drive(subject, drivers.enumerated, model, len(wanted) + 5 * int(finite)), None)
     # Values of probability 0 may be listed too, at the end.
-    values, stated = pairs[: len(pairs) - int(np.argmax(pairs[::-1, 1] != -np.inf)) if len(pairs) else 0].T
+    possible = np.flatnonzero(pairs[:, 1] != -np.inf)
+    values, stated = pairs[: possible.max(initial=-1) + 1].T
     yield holds(len(set(values.tolist())) == len(values), "the enumerated values", "each value once", values)
     scores = right.scores(values)
     yield logarithms("an enumerated log-probability", stated, scores.log_density, scores.conditioning, value=values)

@@ -115,9 +115,11 @@ class Mixture:
         doubt = np.where(posterior > 0, (1 - posterior) * sizes + others + np.abs(log_density)[:, None] + 1, 0)
         return Scores(components, own, log_density, conditioning, posterior, doubt)
 
-    def step(self, x: Floats, weights: Floats, precision: Precision, rows: int | None = None) -> Step:
+    def step(
+        self, x: Floats, weights: Floats, precision: Precision, rows: int = 0, scores: Scores | None = None
+    ) -> Step:
         """`rows` is the number that the subject sums over, if x holds only the distinct ones."""
-        scores, summing = self.scores(x), max(1.0, np.sqrt(rows or len(x)) / 8)
+        scores, summing = scores or self.scores(x), max(1.0, np.sqrt(rows or len(x)) / 8)
         if not np.isfinite(scores.log_density).all():
             raise Abstain("no component supports one of the rows")
         split = scores.posterior * (weights / weights.sum())[:, None]
@@ -151,7 +153,8 @@ class Mixture:
         return any(one.support[0] == 0 and not one.counts and one.tails(floor)[0] > 1e-13 for _, one in self.present)
 
     def partition(self, precision: Precision, cells: int = BINS, keep: Sequence[float] = ()) -> Partition:
-        spread = levels(cells, 24 if cells > 32 else 12)
+        # Each of many components holds fewer of the cells, and so needs fewer candidates.
+        spread = levels(max(cells // len(self.present), 16), 24 if cells > 32 else 12)
         candidates = np.concatenate([one.near_quantiles(spread) for _, one in self.present])
         if self.counts:
             # The first few counts are rare or common in ways that the approximate quantiles miss.

@@ -9,7 +9,17 @@ import numpy as np
 from stochcheck.arrays import Floats
 from stochcheck.evidence.tolerance import Comparison
 from stochcheck.laws.mixture.answers import read_model
-from stochcheck.laws.mixture.cases import DATA, EDGES, EVERY_SET, FEW_SETS, THE_EXAMPLE, models, without
+from stochcheck.laws.mixture.cases import (
+    AXES,
+    DATA,
+    DOCUMENTED,
+    EDGES,
+    EVERY_SET,
+    FEW_COUNTS,
+    THE_EXAMPLE,
+    models,
+    varying,
+)
 from stochcheck.laws.mixture.counts import Categorical
 from stochcheck.laws.mixture.data import sample
 from stochcheck.laws.mixture.family import Family
@@ -17,7 +27,7 @@ from stochcheck.laws.mixture.functions import logarithms
 from stochcheck.laws.mixture.law import EM, Model, law
 from stochcheck.laws.mixture.oracle import Mixture, Step
 from stochcheck.laws.mixture.shares import Shares
-from stochcheck.spec import Abstain, Case, Claims, Integer, Subject, close
+from stochcheck.spec import Abstain, Case, Claims, Integer, Real, Subject, close
 from stochcheck.subjects.faults import Raised
 
 STEP = "mixture_em_step"
@@ -27,9 +37,11 @@ NEAR_THE_MAXIMUM: list[Case] = [
 ]
 """Skewed laws, at which matching moments and maximising the likelihood part ways."""
 
+HARD_DATA = THE_EXAMPLE | {"weighted": True, "outlier": 1000.0}
+
 
 @law.numerical(
-    models(EVERY_SET, 1.5, [*EDGES, *NEAR_THE_MAXIMUM, THE_EXAMPLE | {"weighted": True, "outlier": 1000.0}], **DATA),
+    models(EVERY_SET, 1, [*EDGES, *NEAR_THE_MAXIMUM, HARD_DATA], **AXES, **DATA),
     STEP,
     formula="r_ik = v_i P(k | x_i); w_k = sum_i r_ik / sum_i v_i; theta_k = argmax sum_i r_ik log f_k(x_i)",
     source=EM,
@@ -43,12 +55,14 @@ def em_step(subject: Subject, model: Model, rows: int, weighted: bool, outlier: 
 
 
 @law.numerical(
-    without(
-        models(FEW_SETS, 0.15, [THE_EXAMPLE | {"rows": 60, "steps": 8}, *NEAR_THE_MAXIMUM], **DATA).but(
-            steps=Integer(2, 25)
-        ),
-        "outlier",
-        "one_weight",
+    models(
+        ("gaussian", DOCUMENTED, "weibull + lognormal", *FEW_COUNTS),
+        0.12,
+        [THE_EXAMPLE | {"rows": 60, "steps": 30}, *NEAR_THE_MAXIMUM],
+        components=Integer(2, 5),
+        separation=Real(0.2, 4, plain=3.0),
+        steps=Integer(2, 10),
+        **varying("rows", "weighted"),
     ),
     STEP,
     formula="sum_i v_i log p(x_i) never falls",
@@ -62,11 +76,11 @@ def monotone(subject: Subject, model: Model, rows: int, weighted: bool, layout: 
     right, shares = current.step(x, weights, subject.precision), weights / weights.mean()
     for number in range(1, steps + 1):
         current = _normalised(stepped(subject, current, right, x, weights))
-        before, after = shares @ right.scores.log_density, shares @ current.scores(x).log_density
-        conditioning = shares @ right.scores.conditioning
+        scores, conditioning = current.scores(x), shares @ right.scores.conditioning
+        before, after = shares @ right.scores.log_density, shares @ scores.log_density
         yield logarithms("the log-likelihood", np.minimum(after, before), before, conditioning, step=number)
         try:
-            right = current.step(x, weights, subject.precision)
+            right = current.step(x, weights, subject.precision, scores=scores)
         except Abstain:
             return
         if len(right.shares) < len(current.present):

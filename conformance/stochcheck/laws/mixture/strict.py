@@ -10,7 +10,7 @@ from stochcheck.arrays import Floats
 from stochcheck.evidence.precision import FLOAT32
 from stochcheck.evidence.tolerance import Comparison
 from stochcheck.laws.common.operations import require_refusal_of_invalid
-from stochcheck.laws.mixture.cases import DATA, EVERY_SET, FEW_SETS, WEIGHTS, models, without
+from stochcheck.laws.mixture.cases import DATA, EVERY_SET, FEW_COUNTS, FEW_SETS, HETEROGENEOUS, WEIGHTS, models, varying
 from stochcheck.laws.mixture.data import points, sample
 from stochcheck.laws.mixture.draws import DRAW, sampler, whole_law
 from stochcheck.laws.mixture.functions import against_oracle, comparison
@@ -18,7 +18,7 @@ from stochcheck.laws.mixture.law import FUNCTIONS, MODEL, Model, X, law
 from stochcheck.laws.mixture.oracle import Mixture
 from stochcheck.laws.mixture.steps import STEP, against_formula, step_claims, stepped
 from stochcheck.laws.mixture.symmetries import OPERATIONS
-from stochcheck.spec import Abstain, Choice, Claims, Experiment, Real, Subject, holds, numbers
+from stochcheck.spec import Choice, Claims, Experiment, Real, Subject, holds, numbers
 from stochcheck.spec.space import Axis
 
 EXTREME: dict[str, Axis] = {
@@ -78,19 +78,15 @@ def extreme_draws(subject: Subject, model: Model) -> Experiment:
 
 
 @law.numerical(
-    without(
-        models(
-            ("gaussian", "gaussian", "gamma + gaussian + exponential", "poisson + geometric"),
-            0.4,
-            [{"form": form, "operation": operation} for form in FORMS for operation in OPERATIONS],
-            # Whole numbers resolve data on this scale, and their squares overflow 32 bits.
-            scale=Real(2e4, 1e6, plain=1e5),
-            shape=Real(1, 50, plain=3.0),
-            form=Choice(list(FORMS)),
-            operation=Choice(OPERATIONS),
-        ),
-        "offset",
-        "one_weight",
+    models(
+        ("gaussian", "gaussian", HETEROGENEOUS, "poisson + geometric"),
+        0.4,
+        [{"form": form, "operation": operation} for form in FORMS for operation in OPERATIONS],
+        # Whole numbers resolve data on this scale, and their squares overflow 32 bits.
+        scale=Real(2e4, 1e6, plain=1e5),
+        shape=Real(1, 50, plain=3.0),
+        form=Choice(list(FORMS)),
+        operation=Choice(OPERATIONS),
     ),
     *OPERATIONS,
     level="strict",
@@ -100,12 +96,13 @@ def input_forms(subject: Subject, operation: str, model: Model, form: str, layou
     """Given its rows as a list, a column, integers or single precision, a function answers rightly or refuses. A
     column's answer may keep the extra axis, and single precision in allows single precision out."""
     right = Mixture.of(model)
-    x = sample(right, 30, False, 0.0, layout)[0]
-    x = np.ceil(x).astype(np.float32).astype(float)
+    x = np.ceil(sample(right, 30, False, 0.0, layout)[0]).astype(np.float32).astype(float)
     precision = FLOAT32 if form == "float32" else subject.precision
     if operation == STEP:
-        step, ones = right.step(x, np.ones(len(x)), precision), FORMS["list" if form == "list" else "int64"](x * 0 + 1)
-        claims = list(step_claims(stepped(subject, right, step, FORMS[form](x), ones), right, step))
+        ones = np.ones(len(x))
+        step = right.step(x, ones, precision)
+        after = stepped(subject, right, step, FORMS[form](x), ones if form == "column" else FORMS[form](ones))
+        claims = list(step_claims(after, right, step))
     else:
         answer = numbers(subject.call(operation, model, FORMS[form](x)), None)
         kept_axis = form == "column" and answer.ndim == 2 + (operation == "mixture_posterior") and answer.shape[1] == 1
@@ -118,13 +115,12 @@ def _at_precision(claim: Comparison, coarser: float) -> Comparison:
 
 
 @law.numerical(
-    without(
-        models(
-            ("gamma", "exponential + weibull", "lognormal + tweedie", "poisson + geometric", "binomial + categorical"),
-            0.3,
-            operation=Choice(FUNCTIONS),
-        ),
-        "offset",
+    models(
+        ("gamma", "exponential + weibull", "lognormal + tweedie", *FEW_COUNTS),
+        0.3,
+        [{"families": "poisson", "operation": operation} for operation in FUNCTIONS],
+        **varying("shape", "separation", "one_weight"),
+        operation=Choice(FUNCTIONS),
     ),
     *FUNCTIONS,
     level="strict",
@@ -134,8 +130,6 @@ def unsupported_rows(subject: Subject, operation: str, model: Model) -> Claims:
     """A row that no component supports, such as a fraction among counts, is refused, or has log-density -inf and a
     posterior without NaN. It does not disturb the other rows."""
     right = Mixture.of(model).held_in(subject.precision)
-    if right.support[0] < 0:
-        raise Abstain("the mixture supports every row")
     x = np.append(points(right), [-2.0, 1.5] if right.counts else [-2.0])
     scores = right.scores(x)
     claim = comparison(operation, subject.call(operation, model, x), scores, x)

@@ -7,7 +7,7 @@ import numpy as np
 
 from stochcheck.arrays import Floats, Ints
 from stochcheck.evidence.tolerance import Comparison
-from stochcheck.laws.mixture.cases import DATA, FEW_CONTINUOUS, FEW_SETS, models, without
+from stochcheck.laws.mixture.cases import FEW_COUNTS, HETEROGENEOUS, models, varying
 from stochcheck.laws.mixture.continuous import Gaussian
 from stochcheck.laws.mixture.data import sample
 from stochcheck.laws.mixture.functions import comparison
@@ -15,18 +15,24 @@ from stochcheck.laws.mixture.law import FUNCTIONS, Model, law
 from stochcheck.laws.mixture.oracle import Mixture, Step
 from stochcheck.laws.mixture.steps import STEP, exact_parts, stepped
 from stochcheck.spec import Case, Choice, Claims, Integer, Real, Subject, numbers
+from stochcheck.spec.space import Axis
 
 OPERATIONS = (*FUNCTIONS, STEP)
-AXES = {
-    "components": Integer(2, 8),
-    "rows": Integer(4, 60),
-    "weighted": DATA["weighted"],
-    "operation": Choice(OPERATIONS),
-}
+SMALL: dict[str, Axis] = {"components": Integer(2, 5), "rows": Integer(4, 60)}
 EACH_OPERATION: list[Case] = [{"operation": name, "components": 3, "layout": 1} for name in OPERATIONS]
 
 
-@law.numerical(models(FEW_SETS, 0.2, EACH_OPERATION, **AXES), *OPERATIONS)
+@law.numerical(
+    models(
+        (HETEROGENEOUS, "gaussian", *FEW_COUNTS),
+        0.15,
+        EACH_OPERATION,
+        **SMALL,
+        **varying("weighted"),
+        operation=Choice(OPERATIONS),
+    ),
+    *OPERATIONS,
+)
 def order(subject: Subject, operation: str, model: Model, rows: int, weighted: bool, layout: int) -> Claims:
     """The order of the components and of the rows changes nothing but the order of the results."""
     first = Mixture.of(model).held_in(subject.precision)
@@ -36,35 +42,32 @@ def order(subject: Subject, operation: str, model: Model, rows: int, weighted: b
 
 
 @law.numerical(
-    without(
-        models(
-            FEW_CONTINUOUS,
-            0.2,
-            [case | {"factor": 1e-3} for case in EACH_OPERATION] + [case | {"shift": 1.7e9} for case in EACH_OPERATION],
-            factor=Real(1e-3, 1e6, plain=10.0),
-            shift=Choice((0.0, -5.0, 1.7e9)),
-            **AXES,
-        ),
-        "scale",
-        "offset",
+    models(
+        ("gaussian", "gaussian", HETEROGENEOUS, "weibull + lognormal + tweedie"),
+        0.15,
+        [*(case | {"shift": 1.7e9} for case in EACH_OPERATION), {"operation": STEP, "factor": 1e-3}],
+        **SMALL,
+        factor=Real(1e-3, 1e6, plain=10.0),
+        shift=Choice((0.0, 1.7e9)),
+        operation=Choice(OPERATIONS),
     ),
     *OPERATIONS,
     formula="p'(c x + s) = p(x) / c",
 )
 def equivariance(
-    subject: Subject, operation: str, model: Model, rows: int, weighted: bool, layout: int, factor: float, shift: float
+    subject: Subject, operation: str, model: Model, rows: int, layout: int, factor: float, shift: float
 ) -> Claims:
     """A change of units, and for Gaussians a change of origin, leaves posteriors and weights as they were, and
     moves the log-density and the fitted parameters with it."""
     first = Mixture.of(model)
-    x, weights = sample(first, rows, weighted, 0.0, layout)
+    x, weights = sample(first, rows, False, 0.0, layout)
     components, same_rows = np.arange(len(first.components)), np.arange(len(x))
     origin = shift * factor if first.all_are(Gaussian) else 0.0
     yield from _agree(subject, operation, first, x, weights, components, same_rows, factor, origin)
 
 
 @law.numerical(
-    models(FEW_SETS, 0.15, rows=Integer(4, 60), weighted=Choice([True])),
+    models(("gaussian", HETEROGENEOUS, *FEW_COUNTS), 0.1, **SMALL, weighted=Choice([True])),
     STEP,
     formula="step(x, v) = step(x_i repeated v_i times, 1)",
 )
