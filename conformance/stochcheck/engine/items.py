@@ -4,6 +4,9 @@ Everything goes back to the controller as pytest's own reports, so the controlle
 subject, and starts its workers at once.
 """
 
+import os
+import threading
+import time
 from collections.abc import Callable, Iterator
 from datetime import date
 from functools import partial
@@ -113,3 +116,12 @@ def pytest_configure(config: pytest.Config) -> None:
     """On an xdist worker, set up from what the controller sent."""
     if (given := getattr(config, "workerinput", {}).get("stochcheck")) is not None:
         config.pluginmanager.register(Workbench(Briefing.model_validate_json(given)))
+    if (parent := getattr(config, "workerinput", {}).get("stochcheck parent")) == os.getppid():
+        threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
+
+
+def _end_with(parent: int) -> None:
+    """If the controller is killed outright, xdist would leave this worker and its subject running for seconds."""
+    while os.getppid() == parent:
+        time.sleep(0.1)
+    os._exit(1)

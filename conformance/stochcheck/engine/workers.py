@@ -126,6 +126,8 @@ class Crew:
     @pytest.hookimpl
     def pytest_configure_node(self, node: Any) -> None:
         node.workerinput["stochcheck"] = self._briefing.model_dump_json()
+        if node.gateway.spec.popen:
+            node.workerinput["stochcheck parent"] = os.getpid()
 
     @pytest.hookimpl
     def pytest_testnodedown(self, node: Any, error: object) -> None:
