@@ -54,8 +54,3 @@ def gp_log_marginal_likelihood(Xtr, ytr, kernel, noise):
 
 def gp_prior_sample(X, kernel, n, rng):
     return _draws(_own(kernel)(X, X), kernel.variance, n, rng)
-
-
-def gp_posterior_sample(Xtr, ytr, Xte, kernel, n, rng, noise):
-    mean, covariance = gp_posterior(Xtr, ytr, Xte, kernel, noise)
-    return mean + _draws(covariance, kernel.variance, n, rng)

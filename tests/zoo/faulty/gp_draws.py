@@ -39,7 +39,7 @@ def variance_one_percent_high(covariance, variance, n, rng):
     return np.sqrt(1.01) * right(covariance, variance, n, rng)
 
 
-@in_both("variance", "distribution")
+@in_both("distribution")
 def factor_not_transposed(covariance, variance, n, rng):
     return rng.standard_normal((n, len(covariance))) @ root(covariance, variance)
 
@@ -121,7 +121,7 @@ def absolute_jitter_too_large_at_small_variances(X, kernel, n, rng):
     return rng.standard_normal((n, len(X))) @ root(kernel(X, X), max(kernel.variance, 100)).T
 
 
-@fault(PRIOR, "gp.prior_distribution")
+@fault(PRIOR, "gp.prior_distribution", "gp.prior_variance", profile="default")
 def points_drawn_independently(X, kernel, n, rng):
     return rng.normal(0, np.sqrt(kernel.variance), (n, len(X)))
 

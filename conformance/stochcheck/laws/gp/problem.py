@@ -48,7 +48,9 @@ class Problem:
             for rows in (steps, target_steps):
                 rows[1::3] = rows[:-1:3]
         origin = offset * (np.arange(dimensions) == 0)
-        X, at = (origin + rows * (spacing * lengthscale) for rows in (steps, target_steps))
+        step = spacing * lengthscale
+        decimals = 9 - math.floor(math.log10(step))
+        X, at = (origin + np.round(rows * step, decimals) for rows in (steps, target_steps))
         # A smooth signal whose mean is not zero, to three decimals of the kernel's deviation.
         signal = 0.5 + np.cos(spacing * steps.sum(axis=1) / math.sqrt(dimensions) + layout)
         y = math.sqrt(variance) * np.round(signal + math.sqrt(noise / variance) * rng.standard_normal(points), 3)
