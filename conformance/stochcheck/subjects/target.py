@@ -7,7 +7,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, field_validator
 
 from stochcheck.errors import UsageError
 from stochcheck.subjects import bundled
@@ -26,6 +26,13 @@ class Target(BaseModel):
     subject: str | None = None
     python: str | None = None
     command: str | None = None
+
+    @field_validator("*")
+    @classmethod
+    def _is_text(cls, name: str | None) -> str | None:
+        if name and name.encode(errors="replace").decode() != name:
+            raise ValueError("a name that is not UTF-8 cannot be recorded: rename the file")
+        return name
 
     @property
     def name(self) -> str:
