@@ -8,11 +8,11 @@ from stochcheck.errors import UsageError
 if TYPE_CHECKING:
     from stochcheck.api.following import assert_follows
     from stochcheck.api.running import run
-    from stochcheck.api.testing import tests
+    from stochcheck.api.testing import as_tests
 
-__all__ = ["UsageError", "assert_follows", "run", "tests"]
+__all__ = ["UsageError", "as_tests", "assert_follows", "run"]
 
-_HOMES = {"assert_follows": "following", "run": "running", "tests": "testing"}
+_HOMES = {"assert_follows": "following", "run": "running", "as_tests": "testing"}
 
 
 def __getattr__(name: str) -> Any:

@@ -1,1 +1,1 @@
-"""The suite from Python: `stochcheck.run`, `stochcheck.tests` and `stochcheck.assert_follows`."""
+"""The suite from Python: `stochcheck.run`, `stochcheck.as_tests` and `stochcheck.assert_follows`."""

@@ -15,6 +15,7 @@ from stochcheck.engine import seeds
 from stochcheck.engine.examination import Examiner
 from stochcheck.engine.examine import examine
 from stochcheck.errors import UsageError
+from stochcheck.evidence.interval import CONFIDENCE
 from stochcheck.evidence.precision import FLOAT32, FLOAT64
 from stochcheck.gate.settings import set_up
 from stochcheck.laws.catalogue import Catalogue
@@ -49,10 +50,10 @@ class Assurance:
 
     def __str__(self) -> str:
         lines = [f"No fault in {self.draws:,} draws (seed {self.seed}, false-alarm bound {self.alpha:g})."]
-        lines += [
-            f"  {one.quantity}, in {one.view}: off by at most {one.rules_out:.2g} ({one.confidence:.0%} confidence)"
-            for one in self.estimates
-        ]
+        lines += [f"Ruled out, each with {CONFIDENCE:.0%} confidence:"] if self.estimates else []
+        for one in self.estimates:
+            place = "" if one.view in one.quantity else f" ({one.view})"
+            lines.append(f"  {one.quantity}{place}: off by at most {one.rules_out:.2g}")
         return "\n".join(lines + [f"  still open: {wording.strength(suspect)}" for suspect in self.open_suspects])
 
 
@@ -118,8 +119,7 @@ class _InProcess:
 
     def __init__(self, sample: Callable[[int, np.random.Generator], Any], seed: int) -> None:
         self._sample, self._rng = sample, np.random.default_rng(seeds.derive(seed, "trial call"))
-        single = getattr(np.asarray(sample(2, self._rng)), "dtype", None) == np.float32
-        self.precision = FLOAT32 if single else FLOAT64
+        self.precision = FLOAT32 if getattr(sample(2, self._rng), "dtype", None) == np.float32 else FLOAT64
         self.greeting = SimpleNamespace(precision=self.precision.name)
 
     def request(self, request: dict[str, Any], *, hurried: bool = False) -> dict[str, Any]:

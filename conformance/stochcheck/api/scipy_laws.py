@@ -47,8 +47,8 @@ def reduce(law: Any, precision: Precision) -> Reduced:
     if np.isnan(law.support()).any():
         raise UsageError("the law's parameters are not valid")
     if not classic:
-        # SciPy exports no base class for these. A discrete one has mass at its median.
-        if hasattr(law, "pmf") and law.pmf(law.median()) > 0:
+        # SciPy does not export the base classes of these.
+        if any(base.__name__ == "DiscreteDistribution" for base in type(law).__mro__):
             return _lattice(law, lambda k: (law.cdf(k), law.ccdf(k)), 0.0, precision)
         return _continuous(law, law.ccdf, law.icdf, law.iccdf, 0.0, precision)
     shapes = [] if hasattr(law.dist, "xk") else (law.dist.shapes or "").replace(",", " ").split()
@@ -78,7 +78,7 @@ def _continuous(law: Any, sf: Function, ppf: Function, isf: Function, location: 
     def blurred(x: Floats) -> Floats:
         """The mass that rounding can carry across each point."""
         left, right = x - blur(x), x + blur(x)
-        return np.abs(np.where(law.cdf(x) < 0.5, law.cdf(right) - law.cdf(left), sf(left) - sf(right)))
+        return np.where(law.cdf(x) < 0.5, law.cdf(right) - law.cdf(left), sf(left) - sf(right)).clip(0, 1)
 
     # Where most of the mass underflows or rounds to an end, quantiles are of no use, and distances from the end are.
     steps = 16.0 ** np.arange(1, 14)
@@ -86,7 +86,7 @@ def _continuous(law: Any, sf: Function, ppf: Function, isf: Function, location: 
     candidates = np.unique(np.concatenate([quantiles, *ends, [-1 / precision.tiny, 1 / precision.tiny]]))
     carried, tails = blurred(candidates), _checked(lambda x: (law.cdf(x), sf(x)))
     sharp = carried <= 1e-3 * np.minimum(*tails(candidates))
-    cells = Partition.of(tails, candidates[sharp], precision, rounding=np.zeros_like)
+    cells = _trusted(Partition.of(tails, candidates[sharp], precision, rounding=np.zeros_like), law.pdf)
     if not len(cells.edges):
         raise UsageError(f"the law is too narrow for {precision.name} to resolve, so nothing can be judged")
     overflows = np.array(tails(np.array([-1.0, 1.0]) / precision.tiny)).diagonal() > 1e-30
@@ -115,11 +115,12 @@ def _lattice(law: Any, tails: Tails, location: float, precision: Precision) -> R
         rounding=lambda edges: np.where(np.abs(edges) * precision.eps < 0.25, 0, 8 * precision.eps * np.abs(edges)),
     )
 
+    cells = _trusted(cells, lambda x: law.pmf(np.round(x)), narrowest=1000)
+    blur = ROUNDINGS * precision.eps if location % 1 else 0.0
+
     def impossible(x: Floats) -> Bools:
         k = np.round(x - location)
-        on_lattice = np.abs(x - location - k) <= ROUNDINGS * precision.eps * abs(location) + np.spacing(np.abs(x)) * (
-            location % 1 != 0
-        )
+        on_lattice = np.abs(x - location - k) <= blur * (np.abs(x) + abs(location))
         values, inverse = np.unique(np.where(on_lattice, k, low - 1), return_inverse=True)
         marked: Bools = ~on_lattice | ((values < low) | (values > high) | (law.pmf(values) == 0))[inverse]
         return marked
@@ -181,10 +182,32 @@ def _listed(values: Floats, probabilities: Floats, precision: Precision) -> Redu
 
     def impossible(x: Floats) -> Bools:
         nearest = values[np.searchsorted(between, x)]
-        return ~(np.abs(x - nearest) <= ROUNDINGS * precision.eps * np.abs(values).max())
+        listed: Bools = np.abs(x - nearest) <= ROUNDINGS * precision.eps * np.abs(values).max()
+        return ~listed
 
     cells = replace(cells, edges=between[cells.edges.astype(int)])
     return Reduced(cells, impossible, "one of the law's values", smooth=False)
+
+
+def _trusted(cells: Partition, density: Function, narrowest: float = 0.0) -> Partition:
+    """Cut each tail short at the first cell whose probability the density contradicts.
+
+    SciPy's incomplete gamma function, for one, is 100 times too small 4.5 standard deviations above a mean of 1e12.
+    """
+    if len(cells.edges) < 2:
+        return cells
+    centres, widths = (cells.edges[1:] + cells.edges[:-1]) / 2, np.diff(cells.edges)
+    coarse, fine = (
+        density(centres[:, None] + widths[:, None] / 2 * nodes) @ weights * widths / 2
+        for nodes, weights in map(np.polynomial.legendre.leggauss, (3, 6))
+    )
+    # The density is the rougher of the two routes, so only a gross and well-measured difference counts.
+    measured = (np.abs(coarse - fine) < 0.02 * fine) & (widths > narrowest)
+    wrong = measured & (np.abs(cells.probabilities[1:-1] - fine) > 0.1 * fine)
+    first = 1 + np.flatnonzero(wrong & (cells.below[1:] < 1e-3)).max(initial=-1)
+    last = np.flatnonzero(wrong & (cells.above[:-1] < 1e-3)).min(initial=len(wrong))
+    kept = slice(first, last + 1)
+    return Partition(cells.edges[kept], cells.below[kept], cells.above[kept], cells.slack[kept])
 
 
 def _checked(tails: Tails) -> Tails:

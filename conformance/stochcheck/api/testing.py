@@ -1,4 +1,4 @@
-"""`stochcheck.tests`: the checks as items of the user's own pytest run. It needs no plugin."""
+"""`stochcheck.as_tests`: the checks as items of the user's own pytest run. It needs no plugin."""
 
 import contextlib
 import dataclasses
@@ -27,10 +27,10 @@ from stochcheck.report.verdict import decided, exercised, uncovered
 COVERAGE = "coverage"
 
 
-def tests(subject: SubjectLike = None, *, config: Config = True, **options: Any) -> Callable[..., None]:
+def as_tests(subject: SubjectLike = None, *, config: Config = True, **options: Any) -> Callable[..., None]:
     """A test function with an item for each check. Give it a name that pytest collects:
 
-        test_conformance = stochcheck.tests("mylib.tweedie", only="tweedie")
+        test_conformance = stochcheck.as_tests("mylib.tweedie", only="tweedie")
 
     The arguments are those of `stochcheck.run`. The settings, and a subject's file, are looked for beside the test
     file first. One more item, "coverage", fails if nothing can be judged, if something required is not covered,

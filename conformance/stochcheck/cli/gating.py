@@ -52,6 +52,8 @@ def waive(
     def announce(waiver: Waiver) -> None:
         also = f", and with it {', '.join(waiver.also)}" if waiver.also else ""
         _say(f"waived {waiver.check} for {waiver.scope}{also}")
+        if waiver.also and not (waiver.effect or waiver.draws):
+            _say("  No single case shows this fault clearly, so no run can tell you when the waiver has gone stale.")
 
     added = []
     if any(check.failures for check in record.checks):

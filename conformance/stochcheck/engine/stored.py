@@ -12,7 +12,7 @@ from stochcheck.engine.examine import examine
 from stochcheck.engine.sampling import Sampling
 from stochcheck.evidence.interval import measure
 from stochcheck.evidence.screen import Tally
-from stochcheck.plan import RecordedEffect, Rerun, Waiver
+from stochcheck.plan import Draws, RecordedEffect, Rerun, Waiver
 from stochcheck.spec import Case
 from stochcheck.spec.space import significant
 
@@ -27,20 +27,27 @@ def retry(examiner: Examiner, waiver: Waiver, case: Case) -> tuple[Examination, 
     """Try the stored case. Also returns why the waiver is stale, if it is."""
     if waiver.effect is not None and examiner.check.kind == "statistical":
         return _measure_again(examiner, waiver.effect, case)
-    examination = examine(examiner if waiver.draws is None else on_draws(examiner, waiver), [case])
-    if waiver.draws is None and examiner.check.kind == "statistical":
-        return examination, None  # With no effect on record, no number of draws could rule it out.
+    if waiver.draws is not None:
+        first = replace(examiner, seed=waiver.draws.seed, conditions=waiver.draws.conditions)
+    elif examiner.check.kind == "statistical":
+        return examine(examiner, [case]), None  # With no effect on record, no number of draws could rule it out.
+    else:
+        first = examiner
+    examination = examine(first, [case])
     for stream in range(FRESH_STREAMS):
         if examination.trials[0].outcome != "passed":
             break
-        work = examiner.conditions.work if waiver.draws is None else waiver.draws.work
-        examination = examine(_afresh(examiner, stream, work), [case])
+        examination = examine(_afresh(examiner, stream, first.conditions.work), [case])
     return examination, "its stored case now passes" if examination.trials[0].outcome == "passed" else None
 
 
-def on_draws(examiner: Examiner, waiver: Waiver) -> Examiner:
-    assert waiver.draws is not None
-    return replace(examiner, seed=waiver.draws.seed, conditions=waiver.draws.conditions)
+def record_draws(examiner: Examiner, case: Case) -> Draws | None:
+    """Draws on which a case fails without statistics, for a fault that strikes only now and then."""
+    for number in range(4 * FRESH_STREAMS):
+        attempt, trial = _afresh(examiner, number, examiner.conditions.work), Trial(case)
+        if _sample(attempt, trial, Examination([])) is None:
+            return Draws(seed=attempt.seed, **attempt.conditions.model_dump())
+    return None
 
 
 def record_effect(examiner: Examiner, case: Case, most_work: float) -> RecordedEffect | None:
@@ -63,7 +70,8 @@ def record_effect(examiner: Examiner, case: Case, most_work: float) -> RecordedE
 
 
 def _measure_again(examiner: Examiner, effect: RecordedEffect, case: Case) -> tuple[Examination, str | None]:
-    trial, samples = Trial(case), []
+    trial = Trial(case)
+    samples: list[Tally] = []
     examination = Examination([trial])
     # Each sample has the recorded work, and so the recorded size of call, on which an effect may depend.
     # The interval holds at every sample at once, so it may be watched.

@@ -116,6 +116,8 @@ def _vet_value(
     place: str, name: str, value: object, checks: Sequence[Check], catalogue: Catalogue, *, whole: bool = True
 ) -> None:
     """Values must stay where the oracle is known to work: within what some check of the law tries."""
+    if any(name in example and example[name] == value for check in checks for example in check.space.examples):
+        return
     axes = [check.space.axes[name] for check in checks if name in check.space.axes]
     low, high = limits(catalogue, checks[0].law, name)
     if not whole and low <= high:

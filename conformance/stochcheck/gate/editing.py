@@ -25,8 +25,11 @@ def rewrite(settings: Settings, added: Sequence[Waiver], removed: Sequence[Waive
     keys = ["tool", "stochcheck", "waivers"] if nested else ["waivers"]
     edited = _edited(text, keys, added, removed)
     # Whatever the file's layout, it is replaced only by one that reads as it should.
-    after = tomllib.loads(edited)
     expected = [waiver for waiver in _take_waivers(before, keys) if waiver not in removed] + list(added)
+    try:
+        after = tomllib.loads(edited)
+    except tomllib.TOMLDecodeError:
+        after = {}
     if _take_waivers(after, keys) != expected or after != before:
         raise UsageError(f"{settings.path} has a layout that cannot be edited safely, so it is unchanged")
     edited = MARK * original.startswith(MARK) + edited.replace("\n", "\r\n" if "\r\n" in original else "\n")

@@ -43,7 +43,7 @@ class Settings:
 
     @property
     def cases_file(self) -> Path:
-        return self.path.parent / self.values.get("cases", Logistics().cases)
+        return self.path.parent / str(self.values.get("cases", Logistics().cases))
 
 
 @dataclass(frozen=True)

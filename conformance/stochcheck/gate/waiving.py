@@ -89,7 +89,7 @@ class Survey:
         if finding.kind == "hung":
             for operation in check.operations:
                 self.runner.connection.patience.hung(operation)
-        details: dict[str, object] = {"draws": None if finding.evidence else draws_of(finding, seed)}
+        details: dict[str, object] = {"draws": draws_of(finding, seed)}
         if check.kind == "numerical":
             details["region"] = self._region(fault)
         else:
@@ -98,13 +98,14 @@ class Survey:
             alike = [other for other in unwaived if other.kind in kinds and not other.visits_operations]
             alike = [other for other in alike if set(other.operations) >= set(check.operations)]
             details["also"] = tuple(other.id for other in alike if other.id != check.id)
-        if finding.evidence is not None:
             screen = self.runner.screen_work(check)
             least = finding.rerun.work if finding.rerun else screen / 4
             examiner = self.runner.examiner(check, Rerun(stream="recording", work=least))
-            details["effect"] = stored.record_effect(
-                examiner, finding.case, max(RECORDING_SCREENS * screen, 16 * least)
-            )
+            if finding.evidence is not None:
+                most = max(RECORDING_SCREENS * screen, 16 * least)
+                details |= {"draws": None, "effect": stored.record_effect(examiner, finding.case, most)}
+            elif finding.rerun is None:
+                details["draws"] = stored.record_draws(examiner, finding.case)
         waiver = Waiver(check=check.id, reason=self.reason, expires=self.expires, case=finding.case)
         return fault, waiver.model_copy(update=details)
 

@@ -1,0 +1,222 @@
+import json
+import tomllib
+from datetime import date
+from pathlib import Path
+
+import pytest
+
+from stochcheck.engine import seeds
+from stochcheck.engine.replay import opened
+from stochcheck.engine.runner import Runner
+from stochcheck.gate import editing, settings
+from stochcheck.plan import Waiver
+
+
+def waiver(check, more="", region="{ rate = { min = 10 } }", case="{ rate = 50.0 }"):
+    return f'[[waivers]]\ncheck = "wait.{check}"\nreason = "known"\nregion = {region}\ncase = {case}\n{more}\n'
+
+
+def across_seeds(count):
+    """Each check's result under the folder's settings, for seeds that no other run has used."""
+    plan = settings.set_up(settings.find()).plan
+    with opened(plan) as first:
+        for seed in range(100, 100 + count):
+            runner = Runner(plan.model_copy(update={"seed": seed}), first.catalogue, first.connection)
+            yield from map(runner.run, runner.catalogue.select(plan.only, plan.level))
+
+
+def assert_green_on_other_seeds(count=8):
+    assert [(one.id, one.failures, one.stale) for one in across_seeds(count) if one.failures or one.stale] == []
+
+
+def written():
+    return [Waiver(**entry) for entry in tomllib.loads(Path("stochcheck.toml").read_text())["waivers"]]
+
+
+@pytest.mark.parametrize(("check", "function"), [("mean", "mean"), ("location", "rng")])
+def test_a_failure_is_waived_inside_the_region_and_fails_outside_it(project, check, function):
+    project.settings(waiver(check))
+    project.subject(**{function: "1.5 if rate >= 10 else 1"})
+    assert project.run("--only", f"wait.{check}").status == 0
+    result = project.check(check)
+    assert result.status == "waived"
+    assert [finding.case["rate"] >= 10 for finding in result.findings] == [True]
+    assert set(result.cases.outcomes) == {"passed", "waived"}
+
+    # The plainest failing rates lie outside the region here, so neither finding may shrink to the other's side.
+    project.subject(**{function: "1.5"})
+    assert project.run("--only", f"wait.{check}").status == 1
+    findings = project.check(check).findings
+    assert [(one.case["rate"] >= 10, one.waiver is not None) for one in findings] == [(False, False), (True, True)]
+
+
+def test_a_failure_does_not_shrink_into_a_region(project):
+    project.settings(waiver("mean", region="{ rate = { max = 10 } }", case="{ rate = 1.0 }"))
+    project.subject(mean="1.5")
+    assert project.run().status == 1
+    assert project.check("mean").failures[0].case["rate"] > 10
+
+
+@pytest.mark.parametrize("fault", ["time.sleep(60)", "os._exit(9)"])
+def test_a_waived_hang_or_crash_hides_no_other_case(project, fault):
+    project.settings("timeout = 1\n" + waiver("median"))
+    project.subject(median=f"{fault} if rate >= 10 else 2 if rate < 0.02 else 1")
+    assert project.run("--only", "wait.median").status == 1
+    result = project.check("median")
+    assert [finding.kind for finding in result.failures] == ["wrong"]
+    rates = zip(result.cases.parameters["rate"], result.cases.outcomes, strict=True)
+    assert {outcome for rate, outcome in rates if rate < 10} == {"passed", "failed"}
+
+
+def test_splits_share_the_level_and_no_stream(project, monkeypatch):
+    effect = 'effect = { view = "draws", direction = "location", size = 0.2, work = 20000 }'
+    project.settings(
+        waiver("location", effect) + waiver("location", effect, "{ rate = { max = 0.1 } }", "{ rate = 0.1 }")
+    )
+    Path("stochcheck-cases.json").write_text(json.dumps([{"check": "wait.location", "case": {"rate": 1.0}}]))
+    levels, streams = [], []
+    examiner, derive = Runner.examiner, seeds.derive
+    monkeypatch.setattr(Runner, "examiner", lambda *given: levels.append(made := examiner(*given)) or made)
+    monkeypatch.setattr(seeds, "derive", lambda *name: streams.append(json.dumps(name)) or derive(*name))
+    project.run("--only", "wait.location")
+    assert len(levels) == 6
+    assert sum(one.alpha for one in levels) == pytest.approx(levels[0].catalogue.share_of(1e-9), abs=0)
+    assert len(streams) == len(set(streams)) > 6
+
+
+@pytest.mark.parametrize(
+    ("text", "subject", "kind"),
+    [
+        (waiver("mean", "expires = 2020-01-31"), {"mean": "2 if rate >= 10 else 1"}, "expired"),
+        (waiver("meen"), {}, "unmatched"),
+        (waiver("mean"), {}, "stale"),
+        (waiver("mean"), {"without": ["wait_mean"]}, "stale"),
+        (waiver("mean"), {"mean": "fail(NotImplementedError)"}, "stale"),
+    ],
+)
+def test_a_lapsed_waiver_fails_the_run(project, text, subject, kind):
+    project.settings(text)
+    project.subject(**subject)
+    outcome = project.run()
+    (problem,) = project.report().waiver_problems
+    assert (outcome.status, project.report().verdict, problem.kind) == (1, "fail", kind)
+    assert problem.message in outcome.out
+
+
+def test_a_waiver_of_a_check_that_is_not_selected_is_no_problem(project):
+    project.settings(waiver("mean", "expires = 2999-01-01") + waiver("extreme"))
+    assert project.run("--only", "wait.median").status == 0
+
+
+def test_the_stored_case_runs_though_no_generated_case_is_in_the_region(project):
+    project.settings(waiver("mean", region="{ rate = 12.345 }", case="{ rate = 12.345 }"))
+    project.subject(mean="2 if rate == 12.345 else 1")
+    assert project.run().status == 0
+    assert project.check("mean").status == "waived"
+
+
+def test_a_fault_too_faint_to_confirm_does_not_make_its_waiver_stale(project):
+    effect = 'effect = { view = "draws", direction = "location", size = 0.002, work = 20000 }'
+    project.settings(waiver("location", effect))
+    project.subject(rng="1.004 if rate >= 10 else 1")
+    assert {(one.status, len(one.stale)) for one in across_seeds(8) if one.id == "wait.location"} == {("waived", 0)}
+
+
+def test_waive_bounds_a_numerical_fault_and_the_gate_still_works_outside_it(project):
+    project.subject(mean="2 if rate > 7 and unit == 'ms' else 1")
+    assert project.run().status == 1
+    assert project("waive", "--reason", 'the "ms" path', "--expires", "2999-01-01").status == 0
+    (made,) = written()
+    assert (made.reason, made.expires) == ('the "ms" path', date(2999, 1, 1))
+    assert (list(made.region), made.region["unit"].values) == (["rate", "unit"], ("ms",))
+    assert 1 < made.region["rate"].min < 7
+    assert_green_on_other_seeds()
+    assert project("waive").status == 0
+    assert len(written()) == 1
+
+    project.subject(mean="2 if rate > 7 else 1")
+    assert project.run().status == 1
+
+
+def test_waive_finds_the_rest_of_a_narrow_fault_that_a_run_met_once(project):
+    narrow = "2 if 3.1 < rate < 3.6 else 1"
+    project.subject(mean=narrow, median=narrow)
+    project.settings('[[points."wait.mean"]]\nrate = 3.3')
+    assert project.run("--only", "wait.mean").status == 1
+    project("waive")
+    assert [(one.check, list(one.region)) for one in written()] == [("wait.mean", ["rate"]), ("wait.median", ["rate"])]
+    assert_green_on_other_seeds(12)
+
+
+@pytest.mark.parametrize(
+    "fault",
+    ["1.2", "1.02", "1 + 0.002 * rate", "math.nan if rate > 30 else 1"],
+    ids=["gross", "pooled", "fading", "NaN"],
+)
+def test_a_waived_fault_in_draws_stays_green_until_it_is_fixed(project, fault):
+    project.subject(rng=fault)
+    assert project.run().status == 1
+    assert project("waive").status == 0
+    (made,) = written()
+    assert {made.check, *made.also} == {"wait.location", "wait.tails"}
+    assert_green_on_other_seeds()
+
+    project.subject()
+    assert project.run(seed=2).status == 1
+    assert [problem.kind for problem in project.report().waiver_problems] == ["stale"]
+    assert project("waive", "--prune").status == 0
+    assert project.run(seed=2).status == 0
+
+
+def test_a_fault_that_shows_on_few_draws_is_stored_with_them(project):
+    project.subject(rng="math.nan if rng.random() < 0.02 else 1")
+    assert project.run().status == 1
+    project("waive")
+    assert written()[0].draws is not None
+    assert_green_on_other_seeds()
+
+
+OLD = Waiver(check="wait.mean", reason="old", case={"rate": 1.0})
+NEW = Waiver(check="wait.median", reason="naïve\nand \\ long", case={"rate": 1e-05}, region={"rate": {"max": 2}})
+TABLE = '[[tool.stochcheck.waivers]]\ncheck = "wait.mean"\nreason = "old"\ncase = { rate = 1.0 }\n'
+INLINE = 'waivers = [\n  { check = "wait.mean", reason = "old", case = { rate = 1.0 } },\n]\n'
+
+
+@pytest.mark.parametrize("present", ["", TABLE, INLINE], ids=["none", "tables", "inline"])
+@pytest.mark.parametrize("prune", [False, True])
+def test_rewriting_keeps_everything_else_in_the_file(project, present, prune):
+    head = '\ufeff# Réglages\n[project]\nname = "x"  # ours\n\n[tool.stochcheck]\nlevel   = "core"\n'
+    tail = "\n# About ruff\n[tool.ruff]\nline-length = 99\n"
+    path = Path("pyproject.toml")
+    path.write_bytes((head + present + tail).replace("\n", "\r\n").encode())
+    path.chmod(0o640)
+    editing.rewrite(settings.find(path), [NEW], [OLD] * prune)
+    text = path.read_bytes().decode()
+    assert text.count("\n") == text.count("\r\n")
+    assert text.replace("\r", "").startswith(head)
+    assert tail[1:] in text.replace("\r", "")
+    assert path.stat().st_mode & 0o777 == 0o640
+    assert list(settings.set_up(settings.find(path)).plan.waivers) == [OLD] * (bool(present) and not prune) + [NEW]
+
+
+def test_a_failed_write_leaves_the_settings_as_they_were(project, monkeypatch):
+    project.subject(mean="2")
+    project.run()
+    before = sorted(Path().iterdir()), Path("stochcheck.toml").read_bytes()
+
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr("os.fsync", full)
+    outcome = project("waive")
+    assert (outcome.status, "No space left" in outcome.err) == (3, True)
+    assert (sorted(Path().iterdir()), Path("stochcheck.toml").read_bytes()) == before
+
+
+def test_a_layout_that_cannot_be_edited_is_left_alone(project):
+    project.subject(mean="2")
+    project.run()
+    text = '[tool]\nstochcheck = { level = "core" }\n'
+    Path("pyproject.toml").write_text(text)
+    assert "cannot be edited safely" in project.refusal("waive", "--config", "pyproject.toml")
+    assert Path("pyproject.toml").read_text() == text
