@@ -1,6 +1,7 @@
 """The data of a fit, encoded once and kept where it lives: in this process, or on Dask workers."""
 
 import math
+import uuid
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar
@@ -98,8 +99,11 @@ class DaskShards:
         self._shards = self._dask.persist(*(encode(encoder, *triple) for triple in triples))
 
     def map(self, job: Callable[[Shard], Result]) -> list[Result]:
-        run = self._dask.delayed(Shard.run)
-        return _checked(list(self._dask.compute(*(run(shard, job) for shard in self._shards))))
+        # Each pass is a task group of its own. In one large group on few shards, the scheduler would take the
+        # tasks for roots, and place them without regard to where their shards are.
+        run, group = self._dask.delayed(Shard.run), f"mixture-pass-{uuid.uuid4().hex}"
+        tasks = (run(shard, job, dask_key_name=(group, index)) for index, shard in enumerate(self._shards))
+        return _checked(list(self._dask.compute(*tasks)))
 
     def _column(self, name: str, values: Any) -> Any:
         array = self._dask.array.asarray(values)

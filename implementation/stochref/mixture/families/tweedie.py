@@ -110,7 +110,7 @@ class TweedieDistribution(LeafDistribution):
     def draw(self, stream: Stream, n: int) -> Floats:
         # `tweedie_rng` seeds anew for each call, so its draws would depend on how they are batched.
         count, shape, scale = self._jumps
-        return stream.gammas(shape * count.draw(stream.branch, n), scale)
+        return stream.gammas(shape * count.draw(stream.branch, n).astype(np.float64), scale)
 
     def summarise(self, xp: Namespace, block: Block, weights: Array, estimate: Any) -> Sketch:
         x, weights = to_numpy(block.x), to_numpy(weights)
