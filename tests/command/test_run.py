@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from stochcheck.gate import settings
 from tests.gate.project import results
 
 
@@ -40,11 +41,11 @@ def test_one_seed_fixes_the_results_whatever_the_workers_the_selection_or_the_fo
     Path("test_theirs.py").write_text("raise SystemExit(7)")
     Path("pytest.ini").write_text("[pytest]\naddopts = --no-such-option")
     hostile = os.environ | {"PYTEST_ADDOPTS": "-k nothing", "PYTEST_PLUGINS": "conftest", "CI": "true"}
-    before = set(os.listdir())
+    before = {path.name for path in Path().iterdir()}
     with project.start("run", "--seed", 1, "-n", 2, "--out", "two", env=hostile) as process:
         process.communicate()
     assert process.returncode == 1
-    assert set(os.listdir()) - before == {"two"}
+    assert {path.name for path in Path().iterdir()} - before == {"two"}
     assert not {".hypothesis", ".pytest_cache", "__pycache__"} & before
     one = results(project.report("one"))
     assert list(results(project.report("two")).items()) == list(one.items())
@@ -63,6 +64,13 @@ def test_an_interrupted_run_leaves_an_incomplete_report_without_waiting(project,
         process.communicate(timeout=60)
     assert process.returncode == 3
     assert (project.report().verdict, project.report().stopped) == ("incomplete", "the run was interrupted")
+
+
+def test_an_interruption_at_the_very_start_leaves_no_older_pass(project, monkeypatch):
+    assert project.run("--only", "wait.mean").status == 0
+    find = settings.find
+    monkeypatch.setattr(settings, "find", lambda named: signal.raise_signal(signal.SIGTERM) or find(named))
+    assert (project.run().status, project.report().verdict) == (3, "incomplete")
 
 
 def test_a_check_that_kills_its_workers_is_given_up_and_the_rest_are_run(project):

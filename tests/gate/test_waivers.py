@@ -8,8 +8,11 @@ import pytest
 from stochcheck.engine import seeds
 from stochcheck.engine.replay import opened
 from stochcheck.engine.runner import Runner
-from stochcheck.gate import editing, settings
-from stochcheck.plan import Waiver
+from stochcheck.engine.tailoring import Tailored
+from stochcheck.engine.vetting import vet
+from stochcheck.gate import editing, regions, settings
+from stochcheck.laws import catalogue
+from stochcheck.plan import Plan, Waiver
 
 
 def waiver(check, more="", region="{ rate = { min = 10 } }", case="{ rate = 50.0 }"):
@@ -197,6 +200,27 @@ def test_rewriting_keeps_everything_else_in_the_file(project, present, prune):
     assert tail[1:] in text.replace("\r", "")
     assert path.stat().st_mode & 0o777 == 0o640
     assert list(settings.set_up(settings.find(path)).plan.waivers) == [OLD] * (bool(present) and not prune) + [NEW]
+
+
+def test_a_case_of_every_check_survives_being_written_as_a_waiver(project):
+    known, quick = catalogue.load(), Plan(profile="quick", seed=1)
+    made = []
+    for check in known.checks.values():
+        case = json.loads(json.dumps(Tailored(check, quick, known).generated()[-1]))
+        made.append(Waiver(check=check.id, reason="known", case=case, region=regions.enclosing(check.space, [case])))
+    editing.rewrite(settings.find(), made)
+    plan = settings.set_up(settings.find()).plan
+    vet(plan, known)
+    assert list(plan.waivers) == made
+
+
+def test_declining_some_values_can_be_waived_until_they_are_answered(project):
+    project.subject(median="fail(NotImplementedError) if rate > 20 else 1")
+    assert project.run().status == 1
+    project("waive")
+    assert {one.status for one in across_seeds(4) if one.id == "wait.median"} == {"waived"}
+    project.subject()
+    assert project.run().status == 1
 
 
 def test_a_failed_write_leaves_the_settings_as_they_were(project, monkeypatch):

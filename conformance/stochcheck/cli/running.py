@@ -1,13 +1,16 @@
 """`stochcheck run`"""
 
 import contextlib
+import signal
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NoReturn
 
 from typer import Exit, Option
 
 from stochcheck.cli.options import LATEST, Command, Config, Extensions, Only, Python, SubjectArgument
+from stochcheck.errors import UsageError
 
 if TYPE_CHECKING:
     from stochcheck.report.record import Report
@@ -36,36 +39,38 @@ def run(
 
     Exit status: 0 it conforms; 1 it does not; 2 nothing could be judged; 3 the run is incomplete.
     """
-    from stochcheck.engine import session
-    from stochcheck.errors import UsageError
-    from stochcheck.gate import settings
-
     if config and no_config:
         raise UsageError("give --config or --no-config, not both")
-    setup = settings.set_up(
-        None if no_config else settings.find(config),
-        subject=subject,
-        python=python,
-        command=command,
-        only=only or None,
-        level=level,
-        profile=profile,
-        seed=seed,
-        alpha=alpha,
-        timeout=timeout,
-        memory=memory,
-        extensions=extensions or None,
-        out=None if out is None else str(out),
-        workers=workers,
-        tx=tx or None,
-        shard=shard,
-    )
+    # An interruption waits until the last run's report has been replaced, so that it cannot pass for this one's.
+    with _uninterrupted():
+        from stochcheck.engine import session
+        from stochcheck.gate import settings
+
+        setup = settings.set_up(
+            None if no_config else settings.find(config),
+            subject=subject,
+            python=python,
+            command=command,
+            only=only or None,
+            level=level,
+            profile=profile,
+            seed=seed,
+            alpha=alpha,
+            timeout=timeout,
+            memory=memory,
+            extensions=extensions or None,
+            out=None if out is None else str(out),
+            workers=workers,
+            tx=tx or None,
+            shard=shard,
+        )
+        out = setup.out or LATEST
+        session.claim(session.blank_report(setup.plan, out), out)
 
     from rich.console import Console
 
     from stochcheck.report import terminal
 
-    out = setup.out or LATEST
     folder = out.absolute()
     with terminal.progress(Console(file=sys.stderr)) as on_progress, contextlib.chdir(setup.directory):
         report = session.run(setup.plan, folder, setup.workers, on_progress, setup.hosts)
@@ -80,3 +85,12 @@ def conclude(report: "Report", out: Path) -> NoReturn:
 
     terminal.show(report, out / files.RECORD, Console())
     raise Exit(job_status(report))
+
+
+@contextlib.contextmanager
+def _uninterrupted() -> Iterator[None]:
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)

@@ -27,10 +27,13 @@ def summarise(check: Check, splits: Sequence[Split]) -> CheckResult:
     result.judged = sum(split.examination.judged for split in splits)
     result.draws = sum(split.examination.draws for split in splits)
     for split in splits:
-        found = split.findings + ([] if split.stored else partly_declined(check, split.examination.trials, trials))
+        declined = partly_declined(check, split.examination.trials, trials)
+        found = split.findings + ([] if split.stored else declined)
         result.findings += [one.model_copy(update={"waiver": split.waiver, "seed": split.seed}) for one in found]
-        if split.stored and split.waiver and (why := split.stale or ("" if result.judged else "nothing is judged")):
-            result.stale.append(_stale(split.waiver, why))
+        if split.stored and split.waiver:
+            unjudged = not (split.examination.judged or declined)
+            if why := "its stored case is no longer judged" if unjudged else split.stale:
+                result.stale.append(_stale(split.waiver, why))
     result.waivers = _in_force(splits, result)
     result.status = _status(result)
     # What a result rules out, it rules out for the cases that could have failed it.
@@ -84,7 +87,7 @@ def _in_force(splits: Sequence[Split], result: CheckResult) -> list[Waiver]:
     """The waivers that excuse a finding, or that would have: they cover a judged case and are not stale."""
     stale = [problem.waiver for problem in result.stale]
     waivers = [finding.waiver for finding in result.findings]
-    waivers += [split.waiver for split in splits if split.examination.judged and split.waiver not in stale]
+    waivers += [one.waiver for one in splits if (one.stored or one.examination.judged) and one.waiver not in stale]
     return [waiver for index, waiver in enumerate(waivers) if waiver is not None and waiver not in waivers[:index]]
 
 
