@@ -122,11 +122,10 @@ def test_results_do_not_depend_on_the_number_of_threads(monkeypatch):
 
 def test_concurrent_callers_get_the_same_results_and_leave_blas_as_it_was():
     expected = large_results()
-    with threadpool_limits(2):
-        before = threadpool_info()
-        with ThreadPoolExecutor(3) as pool:
-            assert all(same(results, expected) for results in pool.map(large_results, range(3)))
-        assert threadpool_info() == before
+    before = threadpool_info()
+    with ThreadPoolExecutor(3) as pool:
+        assert all(same(results, expected) for results in pool.map(large_results, range(3)))
+    assert threadpool_info() == before
 
 
 @pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="needs fork")

@@ -29,6 +29,13 @@ def _scipy() -> Any:
     return scipy.linalg
 
 
+def _set_threads(library: Any, count: int) -> None:
+    library.set_num_threads(count)
+    # Newer threadpoolctl reserves the setting for the thread that last changed it, until that thread lets go.
+    if hasattr(library, "clear_controlling_thread"):
+        library.clear_controlling_thread()
+
+
 class _BlasThreads:
     """BLAS rounds differently on different numbers of threads, so samplers hold it to one while they run."""
 
@@ -55,7 +62,7 @@ class _BlasThreads:
                 counts = [(library, library.num_threads) for library in self._libraries]
                 self._changed = [(library, count) for library, count in counts if count != 1]
                 for library, _ in self._changed:
-                    library.set_num_threads(1)
+                    _set_threads(library, 1)
             self._holders += 1
         try:
             yield
@@ -64,7 +71,7 @@ class _BlasThreads:
                 self._holders -= 1
                 if not self._holders:
                     for library, count in self._changed:
-                        library.set_num_threads(count)
+                        _set_threads(library, count)
 
 
 one_blas_thread = _BlasThreads().held_to_one
