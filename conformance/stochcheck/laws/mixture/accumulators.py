@@ -113,7 +113,7 @@ def object_combine(subject: Subject, model: Model, weighted: bool, layout: int) 
     yield from fit.agreement(drive(subject, drivers.combinations, *fit.arguments))
 
 
-KEYS = {"the weights": ["w", None], "the components": [None, "c"], "both": ["w", "c"]}
+KEYS: dict[str, list[str | None]] = {"the weights": ["w", None], "the components": [None, "c"], "both": ["w", "c"]}
 
 
 @law.numerical(fits(SETS, shared=Choice(list(KEYS))), OBJECT, source=API)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
@@ -93,7 +94,8 @@ def _categories(place: Place) -> list[float]:
 
 def _thousandths(odds: Sequence[float]) -> list[float]:
     """Proportions that are short to write and still sum to 1."""
-    return (np.diff(np.round(1000 * np.cumsum([0, *odds]) / sum(odds))) / 1000).tolist()
+    cuts = [round(1000 * total / sum(odds)) for total in accumulate(odds, initial=0.0)]
+    return [(high - low) / 1000 for low, high in pairwise(cuts)]
 
 
 def _weights(odds: list[float], special: float | None, position: int) -> list[float]:

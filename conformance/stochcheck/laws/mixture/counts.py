@@ -148,5 +148,5 @@ class Categorical(Counts):
         return np.asarray(cumulative.searchsorted(levels * cumulative[-1]), dtype=float)
 
     def maximiser(self, rows: Shares) -> dict[str, Estimate]:
-        shares = np.bincount(rows.x.astype(int), rows.shares, len(self.probabilities))
+        shares = np.bincount(rows.x.astype(int), rows.shares, len(self.probabilities)).astype(float)
         return {"probabilities": Estimate(shares, 1.0, 2 * float(rows.shares @ rows.doubt) + rows.summing)}

@@ -31,7 +31,7 @@ def points(right: Mixture, *, unsupported: bool = False) -> Floats:
     # Outside the support the log-density is exactly -inf. Inside it, that would be an overflow.
     outside = ~np.any([one.admits(x) for _, one in right.present], axis=0) | right.counts
     log_density = right.scores(x).log_density
-    return x[(log_density > FARTHEST) | (unsupported & outside & (log_density == -np.inf))]
+    return np.extract((log_density > FARTHEST) | (unsupported & outside & (log_density == -np.inf)), x)
 
 
 def sample(right: Mixture, rows: int, weighted: bool, outlier: float, layout: int) -> tuple[Floats, Floats]:

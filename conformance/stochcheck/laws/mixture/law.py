@@ -22,7 +22,7 @@ EXAMPLE: Model = {
     ],
 }
 # An operation's example is Gaussian, since every mixture library has that family.
-MODEL = {
+MODEL: dict[str, Model] = {
     "model": {
         "weights": [0.4, 0.6],
         "components": [

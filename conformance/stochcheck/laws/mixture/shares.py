@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from stochcheck.arrays import Floats
 
@@ -31,7 +30,7 @@ class Shares:
     summing: float
     """How many roundings a plain running sum over the rows amounts to."""
 
-    def average(self, values: Floats, conditioning: ArrayLike = 0.0) -> tuple[float, float]:
+    def average(self, values: Floats, conditioning: Floats) -> tuple[float, float]:
         """The weighted mean, and its conditioning given that of the values."""
         # The second pass recovers what the first lost to a large offset.
         mean = self.shares @ values
