@@ -19,8 +19,8 @@ def _points(X: np.ndarray) -> np.ndarray:
 
 
 def _kernel(name: str, lengthscale: float, variance: float, X: np.ndarray) -> Any:
-    # Its metric is the square of the lengthscale.
-    return variance * _SHAPES[name](metric=lengthscale**2, ndim=_points(X).shape[1])
+    # Its metric is the square of the lengthscale. The sign is kept, so that a negative one is not made valid.
+    return variance * _SHAPES[name](metric=lengthscale * abs(lengthscale), ndim=_points(X).shape[1])
 
 
 def _kernel_operation(name: str) -> Any:

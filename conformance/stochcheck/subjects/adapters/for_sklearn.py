@@ -65,6 +65,8 @@ def _mixture(model: Any, **options: Any) -> Any:
     # In one dimension "diag", "spherical" and "full" are the same model, though "full" is computed another way.
     starts = {"weights_init": weights, "means_init": means, "precisions_init": 1 / variances}
     mixture = GaussianMixture(len(weights), covariance_type="diag", **starts, **options)
+    # What `fit` would check, since setting a fit by hand goes round it.
+    mixture._check_parameters(means)
     mixture.weights_, mixture.means_, mixture.covariances_ = weights, means, variances
     mixture.precisions_cholesky_ = variances**-0.5
     return mixture
