@@ -105,7 +105,7 @@ def variances(process: Process) -> Experiment:
     if (faint := normal.faint(LOOSE)).size:
         cells = normal.ceiling_cells(faint)
         excess = [
-            Direction(name, np.arange(4.0) > depth)
+            Direction(name, (np.arange(4) > depth).astype(float))
             for depth, name in enumerate(("excess jitter", "outliers", "strays"))
         ]
         views.append(

@@ -37,15 +37,14 @@ class Kernel:
 
     def __call__(self, X1: Floats, X2: Floats) -> Floats:
         squared = cdist(X1, X2, "sqeuclidean")
-        values: Floats
         if self.name == "rbf":
             values = np.exp(squared / (-2 * self.lengthscale**2))
         else:
             factor, polynomial = MATERN[self.name]
             s = np.sqrt(factor * squared) / self.lengthscale
             values = np.polyval(polynomial, s) * np.exp(-s)
-        values *= self.variance
-        return values
+        covariances: Floats = np.multiply(values, self.variance, out=values)
+        return covariances
 
     def offset_factor(self, *inputs: Floats) -> float:
         """1 + max|x| / lengthscale. Code that scales before it subtracts moves a distance by this many eps."""

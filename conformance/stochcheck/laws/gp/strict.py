@@ -46,7 +46,8 @@ def extreme(subject: Subject, operation: str, **case: Any) -> Claims:
     if operation in SOLVERS:
         yield from against_oracle(subject, operation, Problem.of(**case))
     else:
-        yield from against_formula(subject, Problem.of(**case | {"kernel": operation.removesuffix("_kernel")}))
+        case["kernel"] = operation.removesuffix("_kernel")
+        yield from against_formula(subject, Problem.of(**case))
 
 
 @law.statistical(
@@ -88,7 +89,7 @@ def input_forms(subject: Subject, operation: str, form: str, points: int, target
     operation answers rightly or refuses. Single precision in allows single precision out."""
     kernel = operation.removesuffix("_kernel") if operation in KERNEL_OPERATIONS else "rbf"
     problem, (names, convert) = _whole_numbers(kernel, points, targets), FORMS[form]
-    given = problem.arguments() | {"n": n, "rng": RNG}
+    given: dict[str, Any] = problem.arguments() | {"n": n, "rng": RNG}
     answer = subject.call(
         operation, *(convert(given[name]) if name in names else given[name] for name in PARAMETERS[operation])
     )
