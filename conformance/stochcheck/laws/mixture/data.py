@@ -56,6 +56,7 @@ def sample(right: Mixture, rows: int, weighted: bool, outlier: float, layout: in
     if outlier:
         far = _beyond(right, x, np.array([outlier]))
         x = np.append(x, far[right.scores(far).log_density > FARTHEST])
+    x = x[(x != 0) | _defined_at_zero(right)]
     weights = np.ones(len(x))
     if weighted:
         weights = np.round(rng.uniform(0.3, 3, len(x)), 2) * 10.0 ** (layout and rng.integers(-3, 4))
