@@ -32,8 +32,8 @@ from stochcheck.subjects.faults import Raised
 
 STEP = "mixture_em_step"
 NEAR_THE_MAXIMUM: list[Case] = [
-    {"families": "weibull", "shape": 0.3, "rows": 60},
-    {"families": "tweedie", "shape": 0.5, "rows": 60},
+    {"families": "weibull", "components": 1, "shape": 0.3, "rows": 60},
+    {"families": "tweedie", "components": 1, "shape": 0.5, "rows": 60},
 ]
 """Skewed laws, at which matching moments and maximising the likelihood part ways."""
 
@@ -56,7 +56,7 @@ def em_step(subject: Subject, model: Model, rows: int, weighted: bool, outlier: 
 
 @law.numerical(
     models(
-        ("gaussian", DOCUMENTED, "weibull + lognormal", *FEW_COUNTS),
+        ("gaussian", DOCUMENTED, "weibull + lognormal + tweedie", *FEW_COUNTS),
         0.12,
         [THE_EXAMPLE | {"rows": 60, "steps": 30}, *NEAR_THE_MAXIMUM],
         components=Integer(2, 5),
