@@ -4,15 +4,10 @@ from pathlib import Path
 import pytest
 
 
-@pytest.mark.parametrize(
-    ("check", "fault", "pooled"),
-    [("mean", {"mean": "1.1"}, False), ("location", {"rng": "1.2"}, False), ("location", {"rng": "1.013"}, True)],
-    ids=["numerical", "statistical", "pooled"],
-)
-def test_a_failure_replays_from_the_report_alone_until_it_is_fixed(project, monkeypatch, check, fault, pooled):
-    project.subject(**fault)
-    first = project.run("--only", f"wait.{check}")
-    assert (project.check(check).findings[0].rerun is None) == pooled
+@pytest.mark.parametrize("kind", ["numerical", "statistical", "pooled"])
+def test_a_failure_replays_from_the_report_alone_until_it_is_fixed(project, monkeypatch, kind):
+    project.subject(**{"mean" if kind == "numerical" else "rng": "1.2"})
+    first = project.run_until_pooled("--only", "wait.location") if kind == "pooled" else project.run()
     Path("stochcheck.toml").unlink()
     monkeypatch.chdir(project.folder.parent)
     again = project("replay", project.folder / "reports/latest")

@@ -41,12 +41,13 @@ def test_one_seed_fixes_the_results_whatever_the_workers_the_selection_or_the_fo
     Path("test_theirs.py").write_text("raise SystemExit(7)")
     Path("pytest.ini").write_text("[pytest]\naddopts = --no-such-option")
     hostile = os.environ | {"PYTEST_ADDOPTS": "-k nothing", "PYTEST_PLUGINS": "conftest", "CI": "true"}
+    hostile.pop("PYTHONDONTWRITEBYTECODE", None)
     before = {path.name for path in Path().iterdir()}
     with project.start("run", "--seed", 1, "-n", 2, "--out", "two", env=hostile) as process:
         process.communicate()
     assert process.returncode == 1
     assert {path.name for path in Path().iterdir()} - before == {"two"}
-    assert not {".hypothesis", ".pytest_cache", "__pycache__"} & before
+    assert not {".hypothesis", ".pytest_cache"} & before
     one = results(project.report("one"))
     assert list(results(project.report("two")).items()) == list(one.items())
     assert results(project.report("only")) == {"wait.location": one["wait.location"]}

@@ -70,6 +70,15 @@ class Project:
     def run(self, *arguments, seed=1):
         return self("run", "--seed", seed, *arguments)
 
+    def run_until_pooled(self, *arguments):
+        """A faint fault is caught on some seeds only, and on some of those no single case can be shown to have it."""
+        self.subject(rng="1.01")
+        for seed in range(40):
+            outcome = self.run(*arguments, seed=seed)
+            if any(finding.rerun is None for finding in self.check("location").findings):
+                return outcome
+        raise AssertionError("no seed gave a pooled finding")
+
     def start(self, *arguments, **options):
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
         return subprocess.Popen([*COMMAND, *map(str, arguments)], **pipes, **options)

@@ -57,9 +57,10 @@ def own_tests(*arguments):
     """The outcome and message of each item of the user's pytest run."""
     command = [sys.executable, "-m", "pytest", "--junit-xml=items.xml", "--basetemp=scratch", *arguments]
     subprocess.run(command, capture_output=True, check=False)
+    items = {item.get("name"): item.find("*") for item in ElementTree.parse("items.xml").iter("testcase")}
     return {
-        item.get("name"): (item[0].tag, f"{item[0].get('type')} {item[0].get('message')}") if len(item) else "passed"
-        for item in ElementTree.parse("items.xml").iter("testcase")
+        name: "passed" if end is None else (end.tag, f"{end.get('type')} {end.get('message')}\n{end.text}")
+        for name, end in items.items()
     }
 
 
@@ -92,7 +93,7 @@ def test_each_check_is_an_item_of_the_users_own_run(project):
 def test_importing_the_package_and_asking_for_help_load_nothing_heavy():
     script = (
         "import sys, stochcheck, stochcheck.cli\n"
-        "try: stochcheck.cli.app(['run', '--help'])\n"
+        "try: stochcheck.cli.app(['--help'])\n"
         "except SystemExit: sys.exit(' '.join({'numpy', 'pydantic', 'pytest', 'jinja2'} & set(sys.modules)) or 0)"
     )
     finished = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=False)

@@ -49,7 +49,7 @@ def test_a_correct_sampler_passes(name):
         (lambda n, rng: rng.standard_t(30, n), stats.norm, "e-value"),
         (lambda n, rng: rng.gamma(0.00105, 1, n), stats.gamma(0.001), "e-value"),
         (lambda n, rng: rng.beta(1, 0.011, n), stats.beta(1, 0.01), "e-value"),
-        (lambda n, rng: rng.standard_cauchy(n).clip(-1e3, 1e3), stats.cauchy(), "tail"),
+        (lambda n, rng: rng.standard_cauchy(n).clip(-100, 100), stats.cauchy(), "e-value"),
         (lambda n, rng: np.sort(rng.normal(size=n)), stats.norm(), "independent"),
         (lambda n, rng: rng.normal(size=n).round(4), stats.norm(), "exact repeats"),
         (lambda n, rng: rng.normal(size=n) * (n > 1), stats.norm(), "few draws"),

@@ -153,12 +153,12 @@ def test_waive_finds_the_rest_of_a_narrow_fault_that_a_run_met_once(project):
 
 @pytest.mark.parametrize(
     "fault",
-    ["1.2", "1.02", "1 + 0.002 * rate", "math.nan if rate > 30 else 1"],
+    ["1.2", None, "1 + 0.002 * rate", "math.nan if rate > 30 else 1"],
     ids=["gross", "pooled", "fading", "NaN"],
 )
 def test_a_waived_fault_in_draws_stays_green_until_it_is_fixed(project, fault):
     project.subject(rng=fault)
-    assert project.run().status == 1
+    assert (project.run() if fault else project.run_until_pooled("--only", "wait.location")).status == 1
     assert project("waive").status == 0
     (made,) = written()
     assert {made.check, *made.also} == {"wait.location", "wait.tails"}

@@ -144,6 +144,8 @@ def _adapted(sampler: Callable[..., Any]) -> Callable[[int, np.random.Generator]
     """The sampler as a function of (n, rng), whichever of those it takes."""
     if not callable(sampler):
         raise UsageError(f"the sampler must be a function such as `lambda n, rng: ...` (got {sampler!r:.60})")
+    if getattr(getattr(sampler, "func", sampler), "__name__", None) == "rvs":
+        return lambda n, rng: sampler(size=n, random_state=rng)  # SciPy's own hide their parameters.
     try:
         parameters = inspect.signature(sampler).parameters
     except ValueError:

@@ -7,6 +7,7 @@ subject, and starts its workers at once.
 import os
 import threading
 import time
+import traceback
 from collections.abc import Callable, Iterator
 from datetime import date
 from functools import partial
@@ -98,6 +99,9 @@ class Item(pytest.Item):
 
     def runtest(self) -> None:
         self.user_properties += [(name, record.model_dump_json()) for name, record in self._job()]
+
+    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: object = None) -> str:
+        return "".join(traceback.format_exception(excinfo.value, limit=-4))
 
 
 def _check(runner: "Runner", name: str) -> Iterator[tuple[str, BaseModel]]:

@@ -4,7 +4,7 @@ An effect is recorded as a lower confidence bound, and counts as gone only when 
 hold at the run's level, so a waiver of a fault that is still there is called stale no more often than that.
 """
 
-import math
+from collections.abc import Iterator
 from dataclasses import replace
 
 from stochcheck.engine.examination import Examination, Examiner, Trial
@@ -19,8 +19,11 @@ from stochcheck.spec.space import significant
 FRESH_STREAMS = 8
 """A fault that shows only on some draws gets this many more chances before its waiver is called stale."""
 
-MOST_SAMPLES = 4
-"""This many samples halve the margin at which an effect was recorded."""
+MOST_SAMPLES = 256
+"""Recording takes a quarter of these at most, so that ruling out can halve the margin at which it was done."""
+
+STILL_THERE = 0.01
+"""At this level a fault counts as still there, and drawing stops. An error here only keeps a waiver a run longer."""
 
 
 def retry(examiner: Examiner, waiver: Waiver, case: Case) -> tuple[Examination, str | None]:
@@ -52,47 +55,55 @@ def record_draws(examiner: Examiner, case: Case) -> Draws | None:
 
 def record_effect(examiner: Examiner, case: Case, most_work: float) -> RecordedEffect | None:
     """The clearest effect at a case, if up to `most_work` can show one."""
-    least = examiner.conditions.work
-    works = [least * 4**stage for stage in range(1 + max(0, int(math.log(most_work / least, 4))))]
-    best = None
-    for stage, work in enumerate(works):
-        tallies = _sample(_afresh(examiner, stage, work), Trial(case), Examination([])) or {}
-        named = [(view, direction.name) for view, tally in tallies.items() for direction in tally.table.directions]
+    work, best = round(examiner.conditions.work), None
+    most = min(MOST_SAMPLES // 4, max(FRESH_STREAMS, int(most_work / work)))
+    for views in _growing_samples(examiner, Examination([Trial(case)]), work, None, most):
+        named = [(view, direction.name) for view, tallies in views.items() for direction in tallies[0].table.directions]
         clearest = 0.0
         for view, direction in named:
-            interval = measure([tallies[view]], direction, examiner.alpha / (len(works) * len(named)))
+            interval = measure(views[view], direction, examiner.alpha / len(named))
             if interval is not None and (clarity := abs(interval.deviation) / interval.margin - 1) > clearest:
                 size = significant(0.99 * clarity * interval.margin, 3)
-                clearest, best = clarity, RecordedEffect(view=view, direction=direction, size=size, work=round(work))
+                clearest, best = clarity, RecordedEffect(view=view, direction=direction, size=size, work=work)
         if clearest >= 1:
             break
     return best
 
 
 def _measure_again(examiner: Examiner, effect: RecordedEffect, case: Case) -> tuple[Examination, str | None]:
-    trial = Trial(case)
-    samples: list[Tally] = []
-    examination = Examination([trial])
-    # Each sample has the recorded work, and so the recorded size of call, on which an effect may depend.
-    # The interval holds at every sample at once, so it may be watched.
-    for number in range(MOST_SAMPLES):
-        tallies = _sample(_afresh(examiner, number, effect.work, effect.view), trial, examination)
-        if tallies is None:
-            return examination, None
-        samples += tallies.values()
-        if (interval := measure(samples, effect.direction, examiner.alpha)) is None:
-            trial.outcome = "passed"
-            return examination, f"its check measures no {effect.direction!r} in {effect.view!r} at the stored case"
-        if interval.bound < effect.size:
-            trial.outcome = "passed"
-            return examination, (
+    examination, stale = Examination([trial := Trial(case)]), None
+    for views in _growing_samples(examiner, examination, effect.work, effect.view, MOST_SAMPLES):
+        tallies = views.get(effect.view, [])
+        interval, rough = (measure(tallies, effect.direction, miss) for miss in (examiner.alpha, STILL_THERE))
+        if interval is None or rough is None:
+            stale = f"its check measures no {effect.direction!r} in {effect.view!r} at the stored case"
+        elif interval.bound < effect.size:
+            stale = (
                 f"its stored case now rules out the recorded effect ({effect.direction}, in {effect.view}: "
                 f"at most {interval.bound:.3g}, where it was at least {effect.size:.3g})"
             )
-        if abs(interval.deviation) > min(effect.size, interval.margin):
+        trial.outcome = "passed" if stale else "failed"
+        if stale or (rough is not None and abs(rough.deviation) > rough.margin):
             break
-    trial.outcome = "failed"
-    return examination, None
+    return examination, stale
+
+
+def _growing_samples(
+    examiner: Examiner, examination: Examination, work: float, view: str | None, most: int
+) -> Iterator[dict[str, list[Tally]]]:
+    """The tallies so far, each time that they have doubled. An interval holds at all times, so it may be watched.
+
+    Every sample has the same work, and so the same size of call, on which an effect may depend.
+    """
+    views: dict[str, list[Tally]] = {}
+    for number in range(1, most + 1):
+        tallies = _sample(_afresh(examiner, number, work, view), examination.trials[0], examination)
+        if tallies is None:
+            return
+        for name, tally in tallies.items():
+            views.setdefault(name, []).append(tally)
+        if number.bit_count() == 1 or number == most:
+            yield views
 
 
 def _sample(examiner: Examiner, trial: Trial, examination: Examination) -> dict[str, Tally] | None:

@@ -100,7 +100,9 @@ class Crew:
         # A process on this machine can be started again, for as long as it is the item that kills it.
         again = self._rounds <= MOST_LOSSES * (1 + len(self._losses))
         self.specs = [
-            spec for index, spec in enumerate(self.specs) if index not in self._lost or (spec == "popen" and again)
+            spec
+            for index, spec in enumerate(self.specs)
+            if index not in self._lost or (again and spec.startswith("popen"))
         ]
         return bool(self._lost)
 

@@ -32,8 +32,8 @@ CLEAN_SWEEPS = 6
 
 MOST_SWEEPS = 40
 TRANSPLANTS = {"numerical": 48, "statistical": 6}
-RECORDING_SCREENS = 4
-"""A faint effect may take this many times the check's own screen to record, and as much in each later run."""
+RECORDING_SCREENS = 16
+"""An effect that a whole screen barely shows takes about this many to pin down in one case."""
 
 
 @dataclass
@@ -102,7 +102,7 @@ class Survey:
             least = finding.rerun.work if finding.rerun else screen / 4
             examiner = self.runner.examiner(check, Rerun(stream="recording", work=least))
             if finding.evidence is not None:
-                most = max(RECORDING_SCREENS * screen, 16 * least)
+                most = RECORDING_SCREENS * screen
                 details |= {"draws": None, "effect": stored.record_effect(examiner, finding.case, most)}
             elif finding.rerun is None:
                 details["draws"] = stored.record_draws(examiner, finding.case)
