@@ -140,6 +140,12 @@ def test_junit_is_green_only_for_a_pass(report):
     assert (root.get("failures") == root.get("errors") == "0") == (report.verdict == "pass")
 
 
+def test_junit_leaves_a_shards_verdict_to_the_merge():
+    report = keeping(plan=failing().plan.model_copy(update={"shard": Shard(index=2, count=3)}))
+    (case,) = ElementTree.fromstring(junit.render(report)).iter("testcase")
+    assert (case.get("name"), case[0].tag) == ("verdict of shard 2/3", "skipped")
+
+
 def test_markdown_fits_a_comment_however_much_fails():
     report = keeping("error")
     (check,) = report.checks

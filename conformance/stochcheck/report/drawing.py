@@ -74,6 +74,8 @@ class Drawing:
     left: int
     right: int
     bottom: int
+    indent: int = 0
+    """The empty margin that centres a square plot."""
     strokes: list[Stroke] = field(default_factory=list)
     legend: dict[str, str] = field(default_factory=dict)
     """The style of each label."""
@@ -109,7 +111,8 @@ def draw(panel: Panel) -> Drawing:
     height = max(ROW_HEIGHT * len(panel.y.names), PLOT_HEIGHT)
     drawing = Drawing(panel, x, y, left, WIDTH - RIGHT, TOP + height)
     if panel.grid is not None:
-        drawing.bottom = TOP + drawing.right - drawing.left
+        drawing.indent = (WIDTH - left - height) // 2
+        drawing.left, drawing.right = drawing.indent + left, drawing.indent + left + height
         _shade(drawing, panel.grid)
     colours = cycle(range(DRAW_COLOURS))
     for mark in marks:

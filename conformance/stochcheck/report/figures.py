@@ -85,8 +85,8 @@ def _cases(checks: Sequence[CheckResult]) -> tuple[list[Role], list[_Column]]:
     roles: list[Role] = []
     values: dict[str, dict[int, Any]] = {}
     for check in checks:
-        for name, column in check.cases.parameters.items():
-            values.setdefault(name, {}).update(enumerate(column[: len(check.cases.outcomes)], len(roles)))
+        for name, tried in check.cases.parameters.items():
+            values.setdefault(name, {}).update(enumerate(tried[: len(check.cases.outcomes)], len(roles)))
         roles += [ROLES.get(outcome, "unjudged") for outcome in check.cases.outcomes]
     columns = [column for name in values if (column := _column(name, values[name]))]
     usual = [column for column in columns if 3 * len(column.places) >= len(roles)]
@@ -146,4 +146,4 @@ def _within(row: int, index: int) -> float:
 
 
 def _name(text: str) -> str:
-    return one_line(text if len(text) <= 22 else text[:21] + "…")
+    return one_line(text if len(text) <= 23 else text[:22] + "…")

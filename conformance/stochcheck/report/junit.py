@@ -1,4 +1,4 @@
-"""junit.xml: a test case for each check. Only a run that passes is green."""
+"""junit.xml: a test case for each check. It is green only if the run exits 0."""
 
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from stochcheck.report import summary, wording
 from stochcheck.report.record import CheckResult, Report
 from stochcheck.report.text import one_line, printable, shortened
-from stochcheck.report.verdict import ExitStatus, exit_status
+from stochcheck.report.verdict import ExitStatus, job_status
 
 TOTALS = {"tests": ".//testcase", "failures": ".//failure", "errors": ".//error"}
 
@@ -25,8 +25,10 @@ def render(report: Report) -> str:
         _note(case(name.partition(".")[0], name), "error", "unfinished", f"did not finish: {reason}")
     for problem in summary.problems(report):
         _note(case("", f"{problem.kind}: {problem.name}"), "failure", problem.kind, problem.message)
-    if exit_status(report) in (ExitStatus.INCOMPLETE, ExitStatus.NOTHING_JUDGED):
+    if job_status(report) in (ExitStatus.INCOMPLETE, ExitStatus.NOTHING_JUDGED):
         _note(case("", "verdict"), "error", "incomplete", wording.conclusion(report))
+    elif report.plan.shard:
+        SubElement(case("", f"verdict of shard {report.plan.shard}"), "skipped", message="the merged report has it")
 
     root = Element("testsuites", name="stochcheck", time=f"{report.seconds:.3f}")
     root.extend(_finished(suite, law, report) for law, suite in suites.items() if len(suite))

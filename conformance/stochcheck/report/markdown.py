@@ -18,7 +18,7 @@ PLAIN_WORD = re.compile(r"\(?(?:[^\W_]+(?:['-][^\W\d_]+)*|[\d.,/]*\d%?)\)?[.,;:]
 def render(report: Report) -> str:
     opening, details, closing = list(_opening(report)), list(_details(report)), list(_closing(report))
     room = MOST_BYTES - sum(len(block.encode()) + 2 for block in opening + closing)
-    shown = []
+    shown: list[str] = []
     for block in details:
         if (room := room - len(block.encode()) - 2) < 0:
             shown.append(f"**{counted(len(details) - len(shown), 'more item')} did not fit here: see report.html.**")

@@ -40,10 +40,11 @@ def prior_draws(subject: Subject) -> Picture:
 @law.picture()
 def kernel_matrix(subject: Subject) -> Picture:
     points, panels = np.linspace(0, END, SIDE)[:, None], []
-    for name in (name for name in TITLES if subject.offers(f"{name}_kernel") and not panels):
+    for name in (name for name in TITLES if subject.offers(f"{name}_kernel")):
         with contextlib.suppress(Declined):
             matrix = numbers(subject.call(f"{name}_kernel", points, points, 1.0, 1.0), (SIDE, SIDE))
             panels.append(Panel(title=TITLES[name], x=X, y=Axis(label="x'"), grid=grid(matrix, 0, END)))
+            break
     return Picture(
         title="The kernel matrix",
         caption="The covariance of two points should be 1 on the diagonal and fade evenly away from it.",
