@@ -43,10 +43,8 @@ def timed(*arguments, environment=None):
 def row(label, target, *arguments, repeats=1, environment=None):
     seconds, peak = min(timed(*arguments, environment=environment) for _ in range(repeats))
     outcome = "" if target is None else f"{target:g} s, {'met' if seconds <= target else 'missed'}"
-    print(
-        f"| {label} | {seconds:.{2 if seconds < 1 else 1}f} s | {outcome} | {f'{peak:.0f} MB' if seconds > 3 else ''} |",
-        flush=True,
-    )
+    memory = f"{peak:.0f} MB" if seconds > 3 else ""
+    print(f"| {label} | {seconds:.{2 if seconds < 1 else 1}f} s | {outcome} | {memory} |", flush=True)
     return seconds
 
 

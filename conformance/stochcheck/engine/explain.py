@@ -43,7 +43,7 @@ class Explainer:
             failed = cases.distinct([finding.case, *(other.case for other in (trial, *trials[-2:]))])
             # The repair must cure everything about these cases, not only the symptom that was seen first.
             unfocused = conditions.model_copy(update={"view": None, "direction": None})
-            for mixup in diagnose.candidates(examiner.check, examiner.catalogue, finding.call.partition("(")[0]):
+            for mixup in diagnose.candidates(examiner.check, examiner.catalogue, finding):
                 subject = Subject(self.connection, hurried=True, repair=mixup)
                 if diagnose.cures(replace(examiner, subject=subject, conditions=unfocused), failed):
                     finding.hints.append(mixup.hint)

@@ -64,11 +64,11 @@ def mean_tables(subject: Subject, alpha: float, customers: int) -> Experiment:
     """The mean number of tables is the exact sum, from 2 to 10,000 customers."""
     cells, counts = count_law(subject, alpha, 0, customers)
     mean = float(counts @ cells.probabilities)
-    effect = Effect("the mean number of tables, as a ratio to its right value", slope=mean)
-    direction = Direction(
-        "mean", counts, effect=effect, average=Average("the mean number of tables", mean, lambda s: tables(s).mean())
-    )
-    return experiment(subject, alpha, customers, [View.of("table counts", cells, [direction], tables)])
+    effect = Effect("the mean number of tables, as a ratio to its right value", slope=1)
+    average = Average("the mean number of tables", mean, lambda s: tables(s).mean())
+    # The first pools an error in alpha best; the second weighs every run alike, as the stated ratio should.
+    directions = [Direction("alpha", counts, average=average), Direction("mean", counts / mean, 1, effect, average)]
+    return experiment(subject, alpha, customers, [View.of("table counts", cells, directions, tables)])
 
 
 @law.statistical(TELLING, "crp_rng", formula="P(new table | i seated) = alpha / (alpha + i)", effort=9)
