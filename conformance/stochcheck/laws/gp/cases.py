@@ -65,6 +65,8 @@ TIGHT_TIMESTAMPS = POSTERIOR.but(
 
 # A smooth kernel on close points is singular to working precision, so an absolute jitter is lost at a large variance.
 SINGULAR: Case = {"points": 20, "targets": 20, "spacing": 0.05, "variance": 1e8, "noise_ratio": 0.01}
+# About the worst conditioning in the core range, where an unstable solve loses the most.
+CROWDED: Case = {"points": 64, "targets": 16, "spacing": 0.02, "noise_ratio": 1e-6}
 _SCATTERED: Case = {"spacing": 0.03, "variance": 3.0, "noise_ratio": 0.01, "layout": 1}
 # Of equal failures the first is shrunk, so this goes before the large cases.
 FEW_POINTS = _SCATTERED | {"points": 6, "targets": 4, "spacing": 0.7, "repeats": True}

@@ -5,7 +5,16 @@ from typing import Any
 from stochcheck.arrays import Floats
 from stochcheck.evidence.tolerance import Comparison
 from stochcheck.laws.common.operations import require_unchanged_arguments
-from stochcheck.laws.gp.cases import DATA, FEW_POINTS, MANY_POINTS, MANY_TARGETS, ORDINARY, POSTERIOR, with_examples
+from stochcheck.laws.gp.cases import (
+    CROWDED,
+    DATA,
+    FEW_POINTS,
+    MANY_POINTS,
+    MANY_TARGETS,
+    ORDINARY,
+    POSTERIOR,
+    with_examples,
+)
 from stochcheck.laws.gp.law import law
 from stochcheck.laws.gp.oracle import Posterior, Regression
 from stochcheck.laws.gp.problem import Problem
@@ -53,7 +62,7 @@ def against_oracle(subject: Subject, operation: str, problem: Problem) -> list[C
 
 
 @law.numerical(
-    with_examples(POSTERIOR, FEW_POINTS, MANY_POINTS, MANY_TARGETS),
+    with_examples(POSTERIOR, FEW_POINTS, CROWDED, MANY_POINTS, MANY_TARGETS),
     "gp_posterior",
     formula="mean = K*' A^-1 y; covariance = K** - K*' A^-1 K*; A = K + noise I",
     sharpen=True,
@@ -64,7 +73,7 @@ def posterior(subject: Subject, **case: Any) -> Claims:
 
 
 @law.numerical(
-    with_examples(DATA.but(density=0.5), FEW_POINTS, MANY_POINTS),
+    with_examples(DATA.but(density=0.5), FEW_POINTS, CROWDED, MANY_POINTS),
     "gp_log_marginal_likelihood",
     formula="-(y' A^-1 y + log det A + n log(2 pi)) / 2",
     sharpen=True,
