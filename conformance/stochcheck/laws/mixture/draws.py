@@ -47,7 +47,7 @@ def sampler(subject: Subject, model: Model, **_: object) -> Sampler:
     # A plain Tweedie sampler spends a unit on each jump.
     cost = 1 + sum(weight * (3 + one.law.rate) for weight, one in right.present if isinstance(one, Tweedie))
     # Repeats are counted in every cell but the outermost, so they cannot be judged with an atom in the middle.
-    repeats = right.counts or (right.support[0] < 0 and right.has_atom(subject.precision))
+    inner_atom = right.support[0] < 0 and right.has_atom(subject.precision)
     return (CountSampler if right.counts else Sampler)(
         subject,
         DRAW,
@@ -55,7 +55,7 @@ def sampler(subject: Subject, model: Model, **_: object) -> Sampler:
         lambda: right.partition(subject.precision, 32),
         cost=cost,
         support=right.support,
-        continuous=not repeats,
+        continuous=not (right.counts or inner_atom),
     )
 
 
@@ -66,9 +66,8 @@ def whole_law(subject: Subject, model: Model, cells: int = BINS) -> View:
     floor = right.floor(subject.precision)
     partition = right.partition(subject.precision, cells, [edge for edge in borders if abs(edge) > floor])
     directions = partition.shapes(stated=True) + partition.tail_sets()
-    bounds = np.concatenate([[-np.inf], partition.edges, [np.inf]])
     sets = {
-        "exact zeros": (np.abs(bounds[1:]) == floor) & (bounds[1:] > 0),
+        "exact zeros": np.append(partition.edges == floor, False),
         "draws where the mixture has almost no mass": partition.probabilities < 1e-7,
     }
     directions += [partition.share(name, chosen, stated=False) for name, chosen in sets.items() if chosen.any()]

@@ -18,7 +18,7 @@ from stochcheck.laws.mixture.law import FUNCTIONS, MODEL, Model, X, law
 from stochcheck.laws.mixture.oracle import Mixture
 from stochcheck.laws.mixture.steps import STEP, against_formula, step_claims, stepped
 from stochcheck.laws.mixture.symmetries import OPERATIONS
-from stochcheck.spec import Choice, Claims, Experiment, Real, Subject, holds, numbers
+from stochcheck.spec import Case, Choice, Claims, Experiment, Real, Subject, holds, numbers
 from stochcheck.spec.space import Axis
 
 EXTREME: dict[str, Axis] = {
@@ -28,6 +28,8 @@ EXTREME: dict[str, Axis] = {
     "offset": Choice((0.0, 0.0, 1e11)),
     "one_weight": Choice(list(WEIGHTS)),
 }
+
+FAR_SCALES: list[Case] = [{"families": "gaussian", "components": 2, "scale": scale} for scale in (1e-50, 1e-12, 1e50)]
 
 FORMS: dict[str, Callable[[Floats], Any]] = {
     "list": lambda values: values.tolist(),
@@ -42,6 +44,7 @@ FORMS: dict[str, Callable[[Floats], Any]] = {
     models(
         EVERY_SET,
         1.5,
+        [case | {"operation": operation} for case in FAR_SCALES for operation in OPERATIONS],
         **EXTREME,
         **DATA,
         row_weight=Real(1e-100, 1e100, plain=1.0),
@@ -71,7 +74,7 @@ def extreme(
     yield from against_formula(subject, before, x, weights * (row_weight if heavy else 1))
 
 
-@law.statistical(models(FEW_SETS, 0.3, **EXTREME), DRAW, level="strict", may_refuse=True, effort=0.5)
+@law.statistical(models(FEW_SETS, 0.3, FAR_SCALES, **EXTREME), DRAW, level="strict", may_refuse=True, effort=0.5)
 def extreme_draws(subject: Subject, model: Model) -> Experiment:
     """At valid but extreme parameters the sampler follows the law or refuses."""
     return sampler(subject, model).experiment(whole_law(subject, model, 32))
