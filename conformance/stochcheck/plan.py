@@ -22,10 +22,12 @@ class Profile:
     statistical_cases: int
     work: float
     """The screen of a check of effort 1, in the units of `Experiment.cost`."""
+    thorough: bool = True
+    """Whether to try the costly examples, and every landmark however many there are."""
 
 
 PROFILES: dict[ProfileName, Profile] = {
-    "quick": Profile(numerical_cases=16, statistical_cases=8, work=1e6),
+    "quick": Profile(numerical_cases=16, statistical_cases=8, work=1e6, thorough=False),
     "default": Profile(numerical_cases=96, statistical_cases=48, work=1e7),
     # Errors four times smaller take sixteen times the draws.
     "certify": Profile(numerical_cases=512, statistical_cases=96, work=1.6e8),

@@ -17,18 +17,19 @@ ROUND_SHARE = 1 / 12
 CORNER_SHARE = 1 / 6
 
 
-def generate(space: Space, count: int, seed: Sequence[int]) -> list[Case]:
+def generate(space: Space, count: int, seed: Sequence[int], *, thorough: bool = True) -> list[Case]:
     """The examples, corners and landmarks of a space, a stratified sweep of about `count`, and round values."""
+    examples = [case for case in space.examples if thorough or not space.costly(space.complete(case))]
     if not space.axes:
-        return distinct(map(space.complete, space.examples or [{}]))
+        return distinct(map(space.complete, examples or [{}]))
     rng = np.random.default_rng(seed)
     count = max(2, round(count * space.density))
-    landmarks = _landmarks(space, rng)
+    landmarks = _landmarks(space, rng, None if thorough else count)
     # The engine's positional seed is `seed` in older SciPy and `rng` in newer; both still take `seed`.
     points = qmc.Sobol(len(space.axes), seed=rng).random_base2(math.ceil(math.log2(count + len(landmarks))))
     swept = [_at(space, point) for point in points[: count + len(landmarks)].tolist()]
     chosen = [
-        *space.examples,
+        *examples,
         *(case | corner for case, corner in zip(swept, _corners(space, count, rng), strict=False)),
         *(case | landmark for case, landmark in zip(swept[count:], landmarks, strict=True)),
         *swept[:count],
@@ -69,17 +70,23 @@ def _corners(space: Space, count: int, rng: np.random.Generator) -> list[Case]:
     ]
 
 
-def _landmarks(space: Space, rng: np.random.Generator) -> list[Case]:
+def _landmarks(space: Space, rng: np.random.Generator, most: int | None) -> list[Case]:
     """Partial cases that between them hold every landmark of every axis.
 
-    Half the cases serve each axis at most, so a landmark also meets ordinary values of the other axes.
+    Half the cases serve each axis at most, so a landmark also meets ordinary values of the other axes. With `most`, there
+    are no more cases than that, or than the choices need, and the numerical landmarks that fit are picked at random.
     """
     marks = {name: axis.landmarks() for name, axis in space.axes.items()}
     total = sum(map(len, marks.values()))
-    cases: list[Case] = [{} for _ in range(max(*map(len, marks.values()), total // 2))]
+    size = max(*map(len, marks.values()), total // 2)
+    if most is not None:
+        size = max(
+            [min(size, most), *(len(marks[name]) for name, axis in space.axes.items() if isinstance(axis, Choice))]
+        )
+    cases: list[Case] = [{} for _ in range(size)]
     for name, values in marks.items():
-        for value, index in zip(values, rng.permutation(len(cases)), strict=False):
-            cases[index][name] = value
+        for value, index in zip(rng.permutation(len(values)), rng.permutation(size), strict=False):
+            cases[index][name] = values[value]
     return cases
 
 

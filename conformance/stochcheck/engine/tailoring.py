@@ -70,7 +70,8 @@ class Tailored:
         """The profile's cases. Ranges of derived parameters, and the examples, are met by leaving cases out."""
         profile, check = PROFILES[self.plan.profile], self.check
         count = profile.numerical_cases if check.kind == "numerical" else profile.statistical_cases
-        found = cases.generate(check.space, count, seeds.derive(self.plan.seed, check.id, "cases", *stream))
+        seed = seeds.derive(self.plan.seed, check.id, "cases", *stream)
+        found = cases.generate(check.space, count, seed, thorough=profile.thorough)
         return [case for case in found if within(self.ranges, case)]
 
     def points(self) -> list[Case]:

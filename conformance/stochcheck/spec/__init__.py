@@ -8,7 +8,7 @@ from stochcheck.spec.requirement import Check, Law, Operation
 from stochcheck.spec.space import Case, Choice, Integer, Layout, Real, Space
 from stochcheck.subjects.answers import draws, fields, numbers, parts
 from stochcheck.subjects.faults import WrongAnswer
-from stochcheck.subjects.subject import RNG, Mixup, Subject
+from stochcheck.subjects.subject import RNG, Mixup, Subject, kernel_argument, uniform_atoms
 
 __all__ = [
     "RNG",
@@ -38,7 +38,9 @@ __all__ = [
     "draws",
     "fields",
     "holds",
+    "kernel_argument",
     "numbers",
     "parts",
     "refuses",
+    "uniform_atoms",
 ]

@@ -133,6 +133,8 @@ class Space:
     """The parameters that follow from those given. It must never contradict one that is given."""
     form: Callable[[Case], str] | None = None
     """Names the unit that a subject may decline as a whole. By default, the declinable choices."""
+    costly: Callable[[Case], bool] = lambda case: False
+    """Which examples the quick profile leaves out."""
     density: float = 1.0
     """The number of cases, relative to the profile's."""
 

@@ -89,7 +89,7 @@ def generator_copied_and_not_advanced(mu, phi, p, n, rng):
 
 @fault(RNG, "tweedie.large_calls")
 def every_chunk_seeded_alike(mu, phi, p, n, rng):
-    seed, chunk = rng.integers(2**63), 500_000
+    seed, chunk = rng.integers(2**63), 50_000
     return np.concatenate(
         [right(mu, phi, p, chunk if n > chunk else n, np.random.default_rng(seed)) for _ in range(0, n, chunk)]
     )[:n]

@@ -44,6 +44,7 @@ class Sampler:
     """The law of the summary. Some 32 cells are enough."""
     _: KW_ONLY
     cost: float = 1.0
+    call_cost: float = CALL_COST
     shape: tuple[int, ...] = ()
     """The shape of one draw."""
     summary: Callable[[Floats], Floats] = lambda sample: sample
@@ -139,12 +140,17 @@ def require_of_sampler(
             ),
         ]
         return Experiment(
-            lambda times: locate(made.calls(times, n), coarse), views, CALL_COST + n * made.cost, n * made.width, n
+            lambda times: locate(made.calls(times, n), coarse), views, made.call_cost + n * made.cost, n * made.width, n
         )
 
     examples = [cases.complete(cheap | {"values": values}) for values in LARGE_VALUES]
 
-    @law.statistical(replace(cases, axes={}, examples=examples), operation, name=f"{prefix}large_calls", effort=0.1)
+    @law.statistical(
+        replace(cases, axes={}, examples=examples, costly=lambda case: case["values"] > 2**20),
+        operation,
+        name=f"{prefix}large_calls",
+        effort=0.1,
+    )
     def large_calls(subject: Subject, values: int, **case: Any) -> Experiment:
         """A call for over a million numbers follows the law to its last draw, without reusing earlier ones."""
         made = sampler(subject, **case)

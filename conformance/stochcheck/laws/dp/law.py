@@ -1,7 +1,6 @@
 """The law and its operation."""
 
-from stochcheck.spec import RNG, Law, Mixup, Operation
-from stochcheck.subjects.subject import uniform_atoms
+from stochcheck.spec import RNG, Law, Mixup, Operation, uniform_atoms
 
 # Neither the unit interval nor centred, so that a subject that draws atoms of its own stands out.
 LOW, HIGH = 3.0, 7.0

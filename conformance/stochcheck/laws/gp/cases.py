@@ -39,6 +39,7 @@ _POINTS = Space(
         "layout": Layout(),
     },
     derive=_lengthscale_and_noise,
+    costly=lambda case: LARGE in (case.get("points"), case.get("targets")),
 )
 
 PAIRS = _POINTS.but(targets=SIZES)

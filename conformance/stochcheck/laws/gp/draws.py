@@ -27,6 +27,9 @@ BANDS = {"main": (0.0, SHARP), "minor": (SHARP, FAIR), "slight": (FAIR, LOOSE)}
 DRAW_COST = 2.0
 """What a draw costs beyond its values, mostly in judging it."""
 
+PRIOR_CALL_COST, POSTERIOR_CALL_COST = 1500.0, 3000.0
+"""Every call builds and factorises its covariance."""
+
 MOST_SEEN = 64
 """Of a longer draw, only this many positions are judged. They are jointly normal too."""
 
@@ -63,7 +66,15 @@ class Process:
             return X, problem.y, problem.targets, kernel.argument, n, RNG, problem.noise
 
         return cls(
-            Sampler(subject, operation, arguments, lambda: STANDARD, cost=DRAW_COST + size, shape=(size,)),
+            Sampler(
+                subject,
+                operation,
+                arguments,
+                lambda: STANDARD,
+                cost=DRAW_COST + size,
+                call_cost=PRIOR_CALL_COST if prior else POSTERIOR_CALL_COST,
+                shape=(size,),
+            ),
             normal,
             seen,
             kernel.variance,

@@ -14,8 +14,7 @@ from scipy.spatial.distance import cdist
 from stochcheck.arrays import Floats
 from stochcheck.evidence.precision import Precision
 from stochcheck.evidence.tolerance import ROUNDINGS
-from stochcheck.spec import Abstain
-from stochcheck.subjects.subject import kernel_argument
+from stochcheck.spec import Abstain, kernel_argument
 
 # A Matérn correlation is P(s) exp(-s), where s^2 is twice the smoothness times r^2: (that factor, P).
 MATERN = {"matern12": (1, [1.0]), "matern32": (3, [1.0, 1.0]), "matern52": (5, [1 / 3, 1.0, 1.0])}
