@@ -169,7 +169,6 @@ def _one_case(index, **_):
 
 _more_tables = _tables(lambda alpha, customers: new_tables(1.02 * alpha, 0, customers))
 
-# Each is small enough to need more than a handful of draws a case, below which the asymptotic rules have no level.
 FAULTS = [
     Fault("Tweedie", "mean 0.1% high", _with(mean=1.001)),
     Fault("Tweedie", "dispersion 0.5% high", _with(dispersion=1.005)),

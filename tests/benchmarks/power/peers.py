@@ -1,6 +1,11 @@
-"""Published rules, on simulated counts. Each is granted its nominal level, though the asymptotic ones exceed it."""
+"""Published rules, on simulated counts.
+
+The asymptotic ones exceed their nominal level. It is granted them all the same, except at samples so small that they
+fail a correct subject more than once in a hundred runs.
+"""
 
 from collections import defaultdict
+from functools import cache
 from itertools import product
 
 import numpy as np
@@ -14,6 +19,9 @@ STAGES = (3, 7, 11, 15, 20, 30)
 GROWTH_STEPS = (0, 1, 2, 3, 4, 6)
 MOST_RATIO = 1000
 """A rule that needs more than this many times our draws is counted as needing just that."""
+
+NULL_SIZES = (10, 30, 100, 300, 1000, 10_000, 1_000_000)
+PLAINLY_FALSE = 0.01
 
 STEP = 2**0.5
 """Sample sizes lie on a grid of this ratio, so the growth after the first stage is STEP ** a growth step."""
@@ -107,28 +115,38 @@ def draws_needed(fault, rng, trials, our_size):
         grid.append(
             grid[-1] if settled else p_values(fault, size, trials if size < 50 * our_size else trials // 4, rng)
         )
-    needed = {key: _crossing(sizes, [np.mean(at[key] <= ALPHA) for at in grid]) for key in grid[0]}
-    nulls = {}
+    nulls, needed = correct_subject(fault.law, 2 * trials), {}
+    for key in grid[0]:
+        size = _crossing(sizes, [np.mean(at[key] <= ALPHA) for at in grid])
+        needed[key] = CASES * max(size, _too_few([np.mean(null[key] <= ALPHA) for null in nulls]))
     for bins, pooled, stages, steps in product(BINS, (False, True), STAGES, GROWTH_STEPS):
         key, growth = (TOGETHER, bins, pooled), STEP**steps
         later = grid[steps:] + grid[-1:] * steps
         size = _crossing(
             sizes, [sequential(a[key], b[key], stages, growth)[0] for a, b in zip(grid, later, strict=True)]
         )
-        # The chance that a correct subject goes on changes slowly with the size, so one size in a hundred serves.
-        near = 100 ** min(round(np.log10(max(size / CASES, 100)) / 2), 3) if np.isfinite(size) else 100
-        if near not in nulls:
-            nulls[near] = p_values(Fault(fault.law, "none", unchanged), near, 2 * trials, rng)
-        needed[SEQUENTIAL, (bins, stages, round(growth, 1)), pooled] = (
-            size * sequential(nulls[near][key], nulls[near][key], stages, growth)[1]
-        )
+        failing, paid = np.transpose([sequential(null[key], null[key], stages, growth) for null in nulls])
+        size = max(size, _too_few(failing))
+        stages_paid = np.interp(np.log(size), np.log(NULL_SIZES), paid)
+        needed[SEQUENTIAL, (bins, stages, round(growth, 1)), pooled] = CASES * size * stages_paid
     return needed
 
 
+@cache
+def correct_subject(law, trials):
+    rng = np.random.default_rng(0)
+    return [p_values(Fault(law, "none", unchanged), size, trials, rng) for size in NULL_SIZES]
+
+
+def _too_few(false_alarms):
+    """The largest sample at which a rule plainly fails a correct subject. Its alarms there are no detections."""
+    return max((size for size, rate in zip(NULL_SIZES, false_alarms, strict=True) if rate > PLAINLY_FALSE), default=0)
+
+
 def _crossing(sizes, powers):
-    """The draws over all cases at which the power first reaches its goal."""
+    """The draws in a case at which the power first reaches its goal."""
     above = np.flatnonzero(np.array(powers) >= POWER)
     if not len(above):
         return np.inf
     around = slice(max(above[0] - 1, 0), above[0] + 1)
-    return CASES * np.exp(np.interp(POWER, powers[around], np.log(sizes[around])))
+    return np.exp(np.interp(POWER, powers[around], np.log(sizes[around])))
