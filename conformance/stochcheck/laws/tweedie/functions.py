@@ -105,7 +105,11 @@ require_unchanged_arguments(
 
 
 def usual_inputs(operation: str, right: Tweedie) -> Floats:
-    return LEVELS if operation == "tweedie_ppf" else points(right)
+    if operation != "tweedie_ppf":
+        return points(right)
+    # Quantiles just above the atom are minute, and a root finder with an absolute tolerance misses them.
+    atom = np.exp(-right.rate)
+    return np.append(LEVELS, np.minimum(atom + (1 - atom) * np.array([1e-3, 0.03]), 1 - 1e-9))
 
 
 def against_oracle(

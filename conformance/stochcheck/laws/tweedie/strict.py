@@ -69,8 +69,15 @@ def _far_quantiles(subject: Subject, right: Tweedie, lower_levels: Floats) -> Cl
     yield close("the tail beyond the quantile", reached, wanted, conditioning=conditioning, at={"q": q, "y": y})
 
 
+# Libraries change method near the ends of p. A sweep seldom meets that with the other parameters ordinary.
+ENDS_OF_P = [{"operation": name, "p": p, "rate": 20.0} for name in FUNCTIONS for p in (1.0001, 1.9999)]
+
+
 @law.numerical(
-    EXTREME.but(density=1, operation=Choice(NUMERICAL, declinable=True)), *NUMERICAL, level="strict", may_refuse=True
+    replace(EXTREME.but(density=1, operation=Choice(NUMERICAL, declinable=True)), examples=ENDS_OF_P),
+    *NUMERICAL,
+    level="strict",
+    may_refuse=True,
 )
 def extreme(subject: Subject, operation: str, mu: float, phi: float, p: float) -> Claims:
     """At valid but extreme parameters every function gives a right answer or refuses."""
