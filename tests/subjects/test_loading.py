@@ -153,7 +153,8 @@ def test_a_subject_runs_under_python_3_8_with_numpy_1_18_and_nothing_of_ours(wri
         assert importlib.util.find_spec("stochcheck") is None
 
         def tweedie_rng(mu, phi, p, n, rng):
-            return rng.gamma(rng.poisson(mu ** (2 - p) / (phi * (2 - p)), n) * (2 - p) / (p - 1), phi * (p - 1) * mu ** (p - 1))
+            jumps = rng.poisson(mu ** (2 - p) / (phi * (2 - p)), n)
+            return rng.gamma(jumps * (2 - p) / (p - 1), phi * (p - 1) * mu ** (p - 1))
 
         def gp_posterior(Xtr, ytr, Xte, kernel, noise):
             root = np.linalg.cholesky(kernel(Xtr, Xtr) + noise * np.eye(len(Xtr)))

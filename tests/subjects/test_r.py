@@ -39,15 +39,18 @@ LAWS = """
     gp_posterior <- function(Xtr, ytr, Xte, kernel, noise) {
       root <- chol(kernel(Xtr, Xtr) + diag(noise, nrow(Xtr)))
       cross <- backsolve(root, kernel(Xtr, Xte), transpose = TRUE)
-      list(mean = drop(crossprod(cross, backsolve(root, ytr, transpose = TRUE))), cov = kernel(Xte, Xte) - crossprod(cross))
+      mean <- drop(crossprod(cross, backsolve(root, ytr, transpose = TRUE)))
+      list(mean = mean, cov = kernel(Xte, Xte) - crossprod(cross))
     }
     mixture_em_step <- function(model, x, weights) {
       if (!all(sapply(model$components, `[[`, "family") == "poisson")) decline("only Poisson components")
-      logs <- matrix(mapply(function(one, w) log(w) + dpois(x, one$rate, log = TRUE), model$components, model$weights), length(x))
+      joint <- function(one, w) log(w) + dpois(x, one$rate, log = TRUE)
+      logs <- matrix(mapply(joint, model$components, model$weights), length(x))
       shares <- exp(logs - apply(logs, 1, max))
       shares <- weights * shares / rowSums(shares)
       rates <- colSums(x * shares) / colSums(shares)
-      list(weights = colSums(shares) / sum(weights), components = lapply(rates, function(r) list(family = "poisson", rate = r)))
+      components <- lapply(rates, function(rate) list(family = "poisson", rate = rate))
+      list(weights = colSums(shares) / sum(weights), components = components)
     }
     """
 

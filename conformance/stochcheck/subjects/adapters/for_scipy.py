@@ -23,10 +23,10 @@ def tweedie_rng(mu: float, phi: float, p: float, n: int, rng: np.random.Generato
 
 
 def gem_rng(alpha: float, K: int, n: int, rng: np.random.Generator) -> Any:
-    # What each break leaves is drawn, since near 0 it keeps digits that the fraction, near 1, would lose.
-    kept = rng.beta(alpha, 1, (n, K))
-    before = np.cumprod(np.hstack([np.ones((n, 1)), kept[:, :-1]]), axis=1)
-    return before * (1 - kept)
+    # The smaller piece of each break is drawn, since near 0 it keeps digits that the other, near 1, would lose.
+    smaller = rng.beta(np.minimum(alpha, 1), np.maximum(alpha, 1), (n, K))
+    taken, kept = (1 - smaller, smaller) if alpha < 1 else (smaller, 1 - smaller)
+    return taken * np.cumprod(np.hstack([np.ones((n, 1)), kept[:, :-1]]), axis=1)
 
 
 def gp_prior_sample(X: np.ndarray, kernel: Any, n: int, rng: np.random.Generator) -> Any:
@@ -37,6 +37,8 @@ def _components(model: Any) -> Any:
     """Each one's SciPy distribution, followed by its arguments."""
     if other := {component["family"] for component in model["components"]} - set(_FAMILIES):
         raise NotImplementedError(f"SciPy has no {' or '.join(sorted(other))} distribution")
+    if len(model["weights"]) != len(model["components"]) or not np.isclose(sum(model["weights"]), 1):
+        raise ValueError("there must be a weight for each component, and they must sum to 1")
     for component in model["components"]:
         yield _FAMILIES[component["family"]](**{name: component[name] for name in component if name != "family"})
 
@@ -52,7 +54,10 @@ def mixture_log_density(model: Any, x: np.ndarray) -> Any:
 
 
 def mixture_posterior(model: Any, x: np.ndarray) -> Any:
-    return special.softmax(_joint_logs(model, x), axis=-1)
+    logs = _joint_logs(model, x)
+    # Where no component is possible the definition is 0 / 0, and any probabilities will do.
+    logs[np.all(logs == -np.inf, axis=-1)] = 0
+    return special.softmax(logs, axis=-1)
 
 
 def mixture_rng(model: Any, n: int, rng: np.random.Generator) -> Any:

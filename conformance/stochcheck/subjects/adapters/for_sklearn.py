@@ -65,8 +65,9 @@ def _mixture(model: Any, **options: Any) -> Any:
     # In one dimension "diag", "spherical" and "full" are the same model, though "full" is computed another way.
     starts = {"weights_init": weights, "means_init": means, "precisions_init": 1 / variances}
     mixture = GaussianMixture(len(weights), covariance_type="diag", **starts, **options)
-    # What `fit` would check, since setting a fit by hand goes round it.
-    mixture._check_parameters(means)
+    # `fit` makes this check, and setting a fit by hand would go round it.
+    if len(weights) != len(means) or not np.isclose(weights.sum(), 1):
+        raise ValueError("there must be a weight for each component, and they must sum to 1")
     mixture.weights_, mixture.means_, mixture.covariances_ = weights, means, variances
     mixture.precisions_cholesky_ = variances**-0.5
     return mixture

@@ -1,0 +1,17 @@
+"""The zoo shows that each mix-up gets its hint. A hint must also not be given where it is untrue."""
+
+from tests.subjects.judging import only_finding
+
+
+def test_a_repair_that_only_makes_a_subject_agree_with_itself_is_no_diagnosis(write, connect):
+    # Wrong with a mean for each row, but not with a dispersion for each: swapping the two would hide the fault.
+    source = """
+        import numpy as np
+
+        def tweedie_cdf(y, mu, phi, p):
+            if np.ndim(phi) and np.ndim(mu):
+                raise ValueError("one of the two at a time")
+            return -np.expm1(-y / np.ravel(mu)[0] / phi)
+        """
+    status, finding = only_finding(connect(write("subject.py", source)), "tweedie.per_row")
+    assert (status, finding.hints) == ("fail", [])
