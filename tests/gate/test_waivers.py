@@ -171,6 +171,14 @@ def test_a_waived_fault_in_draws_stays_green_until_it_is_fixed(project, fault):
     assert project.run(seed=2).status == 0
 
 
+def test_pruning_waives_afresh_what_still_fails_in_the_region(project):
+    project.settings(waiver("median"))
+    project.subject(median="2 if rate > 60 else 1")
+    assert project.run().status == 1
+    assert "1 added, 1 removed" in project("waive", "--prune").out
+    assert project.run(seed=2).status == 0
+
+
 def test_a_fault_that_shows_on_few_draws_is_stored_with_them(project):
     project.subject(rng="math.nan if rng.random() < 0.02 else 1")
     assert project.run().status == 1

@@ -7,6 +7,7 @@ import typer
 
 from stochcheck.cli import gating, listing, rendering, replaying, running, starting
 from stochcheck.errors import UsageError
+from stochcheck.startup import collect_less
 
 app = typer.Typer(
     help="Check an implementation of statistical laws against their spec.",
@@ -23,6 +24,7 @@ for group in (starting, rendering, gating):
 
 
 def main() -> None:
+    collect_less()
     # CI cancels a job with SIGTERM, which should end a run as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:

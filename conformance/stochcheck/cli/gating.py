@@ -55,6 +55,9 @@ def waive(
         if waiver.also and not (waiver.effect or waiver.draws):
             _say("  No single case shows this fault clearly, so no run can tell you when the waiver has gone stale.")
 
+    # What a pruned waiver excused beside its stored case needs a waiver of its own.
+    for finding in (finding for check in record.checks for finding in check.findings if finding.waiver in stale):
+        finding.waiver = None
     added = []
     if any(check.failures for check in record.checks):
         current = record.model_copy(update={"plan": record.plan.model_copy(update={"waivers": tuple(standing)})})
@@ -130,8 +133,9 @@ def merge(
         raise UsageError(f"the merged report would replace the shard in {out}: choose another --out")
     if repeated := [shard for index, shard in enumerate(shards) if paths[index] in paths[:index]]:
         raise UsageError(f"{repeated[0]} is given twice")
-    merged = merging.merge({path: files.read(path) for path in shards})
-    merged.directory = os.path.relpath(Path.cwd(), out.resolve())
+    reports = {path: files.read(path) for path in shards}
+    merged = merging.merge(reports)
+    merged.directory = os.path.relpath(paths[0].parent / reports[shards[0]].directory, out.resolve())
     claim(merged, out)
     conclude(merged, out)
 

@@ -19,6 +19,7 @@ from pydantic import BaseModel
 
 from stochcheck.errors import UsageError
 from stochcheck.plan import Plan
+from stochcheck.startup import collect_less
 from stochcheck.subjects.connection import Connection
 from stochcheck.subjects.patience import Patience
 
@@ -119,6 +120,7 @@ def _pictures(runner: "Runner", law: int) -> Iterator[tuple[str, BaseModel]]:
 def pytest_configure(config: pytest.Config) -> None:
     """On an xdist worker, set up from what the controller sent."""
     if (given := getattr(config, "workerinput", {}).get("stochcheck")) is not None:
+        collect_less()
         config.pluginmanager.register(Workbench(Briefing.model_validate_json(given)))
     if (parent := getattr(config, "workerinput", {}).get("stochcheck parent")) == os.getppid():
         threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
