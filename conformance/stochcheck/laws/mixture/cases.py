@@ -19,7 +19,7 @@ DOCUMENTED = "exponential + gamma + gaussian"
 EVERY_SET = (
     *CONTINUOUS,
     *COUNTS,
-    *["gaussian"] * 4,
+    *["gaussian"] * 8,
     "gaussian + gamma",
     DOCUMENTED,
     "lognormal + gaussian + weibull",
@@ -176,7 +176,7 @@ EDGES: list[Case] = [
 
 DATA: dict[str, Axis] = {
     "rows": Integer(4, 200),
-    "weighted": Choice((False, True)),
+    "weighted": Choice((False, False, True)),
     "outlier": Choice((0.0, 0.0, 0.0, 50.0, 1000.0)),
 }
 """The axes of the data for an EM step. The outlier lies that many deviations above the other rows."""

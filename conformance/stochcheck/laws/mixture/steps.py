@@ -37,6 +37,7 @@ NEAR_THE_MAXIMUM: list[Case] = [
 ]
 """Skewed laws, at which matching moments and maximising the likelihood part ways."""
 
+OVERLAPPING: Case = {"families": "gaussian", "components": 3, "separation": 1.0, "rows": 60, "steps": 12}
 HARD_DATA = THE_EXAMPLE | {"weighted": True, "outlier": 1000.0}
 
 
@@ -58,7 +59,7 @@ def em_step(subject: Subject, model: Model, rows: int, weighted: bool, outlier: 
     models(
         ("gaussian", DOCUMENTED, "weibull + lognormal + tweedie", *FEW_COUNTS),
         0.12,
-        [THE_EXAMPLE | {"rows": 60, "steps": 30}, *NEAR_THE_MAXIMUM],
+        [THE_EXAMPLE | {"rows": 60, "steps": 30}, OVERLAPPING, *NEAR_THE_MAXIMUM],
         components=Integer(2, 5),
         separation=Real(0.2, 4, plain=3.0),
         steps=Integer(2, 10),
