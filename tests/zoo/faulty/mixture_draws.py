@@ -53,6 +53,11 @@ def labels_from_another_generator(model, n, rng):
 
 
 @fault(RNG, "mixture.large_calls")
+def buffer_of_draws_never_refilled(model, n, rng):
+    return np.resize(right(model, min(n, 2**15), rng), n)
+
+
+@fault(RNG, "mixture.large_calls", profile="default")
 def very_large_calls_filled_by_tiling(model, n, rng):
     return np.resize(right(model, min(n, 2**19), rng), n)
 
@@ -132,7 +137,7 @@ def geometric_from_zero(model, n, rng):
     return drawing("geometric", lambda c, n, rng: rng.geometric(c["p"], n) - 1, model, n, rng)
 
 
-@fault(RNG, "mixture.families")
+@fault(RNG, "mixture.families", profile="default")
 def box_muller_on_sixteen_bit_uniforms(model, n, rng):
     def coarse(c, n, rng):
         with np.errstate(divide="ignore"):

@@ -20,6 +20,7 @@ DRAW = "mixture_rng"
 SWITCHES: list[Case] = [
     {"families": family, "shape": shape}
     for family, shapes in {
+        "gaussian": (3.0,),
         "gamma": (0.05, 0.4, 0.99, 1.0, 1.2),
         "poisson": (6.5, 9.9, 10.0, 35.0),
         "binomial": (9.5, 11.0, 29.0, 32.0),
