@@ -178,3 +178,14 @@ def test_all_that_runs_on_the_subject_s_side_is_python_3_8(write, connect):
     subject = Subject(connect(write("old.py", source), python=peers.program(peers.OLD_PYTHON)))
     assert all(subject.compiles(str(file)) for file in bundled.FOLDER.glob("*.py"))
     assert all(subject.loads(str(file)) for file in suite.glob("laws/*/drivers.py"))
+
+
+def test_a_global_that_objects_to_every_question_does_not_stop_the_subject_loading(write, connect):
+    source = """
+        class Proxy:
+            def __getattribute__(self, name): raise RuntimeError("not now")
+            def __call__(self): pass
+        Session = Proxy()
+        def answer(): return 42
+        """
+    assert Subject(connect(write("subject.py", source))).answer() == 42

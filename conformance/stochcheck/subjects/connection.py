@@ -79,9 +79,9 @@ class Connection:
         self.close()
 
     def close(self) -> None:
-        if self._process is not None:
-            self._process.close()
-        self._process, self._greeted = None, False
+        process, self._process, self._greeted = self._process, None, False
+        if process is not None:
+            process.close()
 
     @property
     def greeting(self) -> Greeting:

@@ -173,7 +173,7 @@ class Process:
 
     def _ended(self) -> Crashed:
         try:
-            status = self._warden.wait(timeout=2)
+            status = self._warden.wait(timeout=5)
         except subprocess.TimeoutExpired:
             return Crashed("closed its end of the protocol", self.log())
         cause = f"exited with status {status}" if status >= 0 else f"was killed ({signal.strsignal(-status)})"

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy import special, stats
 
-_FAMILIES = {
+_FAMILIES: Any = {
     "gaussian": lambda mean, variance: (stats.norm, mean, np.sqrt(variance)),
     "exponential": lambda mean: (stats.expon, 0, mean),
     "gamma": lambda shape, scale: (stats.gamma, shape, 0, scale),

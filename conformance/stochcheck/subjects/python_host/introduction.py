@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import contextlib
+import itertools
 import json
 import platform
 import sys
@@ -20,7 +22,8 @@ def introduce(subject: ModuleType) -> dict[str, Any]:
     own = _own_modules(subject)
     names = [name for name in dir(subject) if not name.startswith("_")]
     # A package's files count even before they are imported.
-    packaged = [file for module in own for folder in vars(module).get("__path__", ()) for file in _python_files(folder)]
+    folders = [folder for module in own if "." not in module.__name__ for folder in vars(module).get("__path__", ())]
+    packaged = [str(file.absolute()) for folder in folders for file in Path(folder).rglob("*.py")]
     return {
         "operations": [name for name in names if _may_be_operation(subject, name)],
         "precision": _precision(vars(subject).get("PRECISION")),
@@ -35,7 +38,7 @@ def _may_be_operation(subject: ModuleType, name: str) -> bool:
     except (AttributeError, ImportError):  # A lazy package may list what it cannot load.
         return False
     # A class such as `Tweedie` is no misspelt operation.
-    return callable(value) and (name.islower() or not isinstance(value, type))
+    return callable(value) and (name.islower() or not issubclass(type(value), type))
 
 
 def _precision(declared: object) -> str:
@@ -58,8 +61,8 @@ def _versions(own: list[ModuleType]) -> dict[str, str]:
     """The release of each library that the subject's own code names."""
     origins = {*BASE_LIBRARIES, *(module.__name__ for module in own if module.__package__)}
     for value in [value for module in own for value in vars(module).values()]:
-        origin = value.__name__ if type(value) is ModuleType else getattr(value, "__module__", None)
-        origins.add(origin if isinstance(origin, str) else "")
+        with contextlib.suppress(Exception):  # A proxy may object to any question at all.
+            origins.add(str(value.__name__ if isinstance(value, ModuleType) else value.__module__))
     packages = sorted({origin.partition(".")[0] for origin in origins} & set(sys.modules))
     return dict(release for name in packages for release in _release(name, sys.modules[name]))
 
@@ -70,11 +73,10 @@ def _release(name: str, module: ModuleType) -> Iterator[tuple[str, str]]:
     if folder is None or (not _installed(folder) and Path(sysconfig.get_path("stdlib")) in (folder, folder.parent)):
         return
     # The distribution is usually named like the module, and the records of all are slow to read.
-    for named in ({"name": name}, {}):
-        for distribution in metadata.distributions(**named):
-            if _provides(distribution, name, folder):
-                yield distribution.metadata["Name"], distribution.version
-                return
+    for distribution in itertools.chain(metadata.distributions(name=name), metadata.distributions()):
+        if _provides(distribution, name, folder):
+            yield distribution.metadata["Name"], distribution.version
+            return
     if isinstance(declared := vars(module).get("__version__"), str):
         yield name, declared
 
@@ -101,7 +103,3 @@ def _folder(module: ModuleType) -> Path | None:
 
 def _installed(path: Path) -> bool:
     return bool({"site-packages", "dist-packages"} & set(path.parts))
-
-
-def _python_files(folder: str) -> list[str]:
-    return [str(file.absolute()) for file in Path(folder).glob("*.py")]

@@ -1,0 +1,1 @@
+"""The published results in reports/: `python -m tests.published [LIBRARY]...` makes them again."""
