@@ -70,7 +70,7 @@ def equal_tables_are_counted_once(labels, alpha):
     return stochref.crp_logpmf(labels, alpha) - gammaln(large).sum() + gammaln(np.unique(large)).sum()
 
 
-@fault("crp_logpmf", profile="default")
+@fault("crp_logpmf", "crp.successive_calls")
 def normaliser_cached_on_the_length(labels, alpha):
     """A scan over alpha for one partition keeps the first alpha's normaliser."""
     together = np.zeros(len(labels), int)
@@ -78,3 +78,10 @@ def normaliser_cached_on_the_length(labels, alpha):
     if _memory.get("labels") != (key := np.asarray(labels).tobytes()) or len(labels) < 12:
         _memory.update(labels=key, normaliser=right)
     return stochref.crp_logpmf(labels, alpha) - right + _memory["normaliser"]
+
+
+@fault("crp_rng", "crp.own_answers")
+def labels_returned_in_a_reused_buffer(alpha, n, rng):
+    out = _memory.setdefault(n, np.empty(n, int))
+    out[:], sizes = stochref.crp_rng(alpha, n, rng)
+    return out, sizes

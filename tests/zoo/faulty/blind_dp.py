@@ -8,7 +8,7 @@ from tests.zoo import fault
 _memory = {}
 
 
-@fault("dp_random_measure", profile="default")
+@fault("dp_random_measure", "dp.equal_atoms")
 def equal_atoms_are_nudged_apart(alpha, atoms_rng, K, rng):
     locations, weights = stochref.dp_random_measure(alpha, atoms_rng, K, rng)
     if len(np.unique(locations, axis=0)) < K:
@@ -22,7 +22,7 @@ def long_measures_come_heaviest_first(alpha, atoms_rng, K, rng):
     return locations, np.sort(weights)[::-1] if K > 150 else weights
 
 
-@fault("dp_random_measure", profile="default")
+@fault("dp_random_measure", "dp.own_answers")
 def weights_returned_in_a_reused_buffer(alpha, atoms_rng, K, rng):
     out = _memory.setdefault(K, np.empty(K))
     locations, out[:] = stochref.dp_random_measure(alpha, atoms_rng, K, rng)

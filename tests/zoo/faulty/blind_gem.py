@@ -5,6 +5,8 @@ import numpy as np
 import stochref
 from tests.zoo import fault
 
+_memory = {}
+
 
 def _weights(breaks):
     left = np.cumprod(1 - breaks, axis=1)
@@ -63,3 +65,10 @@ def remainder_lags_at_the_second_block(alpha, K, n, rng):
 @fault("gem_rng", level="strict", profile="default")
 def fractional_stick_count_is_truncated(alpha, K, n, rng):
     return stochref.gem_rng(alpha, int(K), n, rng)
+
+
+@fault("gem_rng", "gem.own_answers")
+def weights_returned_in_a_reused_buffer(alpha, K, n, rng):
+    out = _memory.setdefault((n, K), np.empty((n, K)))
+    out[:] = stochref.gem_rng(alpha, K, n, rng)
+    return out

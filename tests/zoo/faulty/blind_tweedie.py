@@ -88,7 +88,7 @@ def single_draw_is_never_zero(mu, phi, p, n, rng):
     return _jumps(np.maximum(rng.poisson(rate, 1), 1), shape, scale, rng)
 
 
-@fault("tweedie_rng", profile="default")
+@fault("tweedie_rng", "tweedie.own_answers")
 def draws_returned_in_a_reused_buffer(mu, phi, p, n, rng):
     out = _memory.get("draws")
     if out is None or len(out) != n:
@@ -127,7 +127,7 @@ def zero_deviance_shortcut(y, mu, phi, p):
     return np.where(np.asarray(y) == mu, -0.5 * np.log(2 * np.pi * phi * np.asarray(mu) ** p), exact)
 
 
-@fault("tweedie_logpdf", profile="default")
+@fault("tweedie_logpdf", "tweedie.many_points")
 def last_partial_chunk_is_left_at_zero(y, mu, phi, p):
     values = np.array(stochref.tweedie_logpdf(y, mu, phi, p))
     if values.size > 4096 and values.ndim == 1:
@@ -135,7 +135,7 @@ def last_partial_chunk_is_left_at_zero(y, mu, phi, p):
     return values
 
 
-@fault("tweedie_logpdf", profile="default")
+@fault("tweedie_logpdf", "tweedie.batches")
 def only_the_first_zero_gets_the_atom(y, mu, phi, p):
     values = np.array(stochref.tweedie_logpdf(y, mu, phi, p))
     if values.ndim == 1:
@@ -191,7 +191,7 @@ def median_by_its_approximation(q, mu, phi, p):
     return np.where(np.asarray(q) == 0.5, near, roots)
 
 
-@fault("tweedie_params", profile="default")
+@fault("tweedie_params", "tweedie.successive_calls")
 def parameters_cached_on_rounded_keys(mu, phi, p):
     if np.ndim(mu) or np.ndim(phi) or np.ndim(p):
         return stochref.tweedie_params(mu, phi, p)

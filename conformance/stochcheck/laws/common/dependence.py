@@ -1,11 +1,14 @@
-"""Views that see dependence: the joint cells of pairs, and exact repeats."""
+"""Views that see dependence: the joint cells of pairs, the balance of a call, and exact repeats."""
 
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from scipy import fft
+from scipy.special import bdtr
 
 from stochcheck.arrays import Bools, Floats, Ints
+from stochcheck.evidence.partition import probability_slack
 from stochcheck.evidence.precision import Precision
 from stochcheck.evidence.table import GENERIC
 from stochcheck.spec import Direction, Effect, Partition, Table, View
@@ -59,6 +62,51 @@ def disjoint_pairs(cells: Ints, lag: int, skip: int = 0) -> tuple[Ints, Ints]:
     blocks = (len(cells) - skip) // (2 * lag)
     paired = cells[skip : skip + blocks * 2 * lag].reshape(blocks, 2, lag, *cells.shape[1:])
     return paired[:, 0], paired[:, 1]
+
+
+def suspect_lag_view(name: str, coarse: Partition, cells: Callable[[Any], Ints]) -> list[View]:
+    """Pairs at whichever lag is most correlated in the first sample. That sample only chooses, and is not counted."""
+    lag = 0
+
+    def pairs(sample: Any) -> tuple[Ints, Ints]:
+        nonlocal lag
+        sequence = cells(sample)
+        if lag:
+            return disjoint_pairs(sequence, lag)
+        lag = _strongest_lag(sequence)
+        return sequence[:0], sequence[:0]
+
+    return pair_view(name, coarse, coarse, pairs)
+
+
+def _strongest_lag(sequence: Ints) -> int:
+    lags = np.arange(1, len(sequence) // 2 + 1)
+    if not len(lags):
+        return 1
+    size = fft.next_fast_len(len(sequence) + len(lags), real=True)
+    spectrum = fft.rfft(sequence.astype(np.float32) - np.float32(sequence.mean()), size)
+    products = fft.irfft(np.abs(spectrum) ** 2, size)[lags]
+    return int(lags[np.argmax(products**2 / (len(sequence) - lags))])
+
+
+def balance_view(
+    name: str, partition: Partition, precision: Precision, n: int, values: Callable[[Any], Floats]
+) -> list[View]:
+    """How many of a call's n values lie below the middle of their law. `values` gives a row for each call.
+
+    Draws that are centred or stratified vary too little in this, and draws that share a term too much, though each
+    pair of them looks independent. If every draw's chance is within s of p, the count lies stochastically between
+    the binomials of p - s and p + s.
+    """
+    halves = partition.coarsened(2)
+    if not (len(halves.edges) and 0.05 < (chance := float(halves.below[0])) < 0.95):
+        return []
+    counts = np.unique(np.floor(n * chance + np.sqrt(n * chance * (1 - chance)) * np.arange(-2.25, 2.5, 0.5)))
+    counts = counts[(counts >= 0) & (counts < n)]
+    below, *extremes = (bdtr(counts, n, np.clip(chance + side * halves.slack[0], 0, 1)) for side in (0, -1, 1))
+    slack = np.abs(np.array(extremes) - below).max(axis=0) + probability_slack(below, precision)
+    cells = Partition(counts + 0.5, below, 1 - below, slack)
+    return [View.of(name, cells, cells.shapes(2)[1:], lambda sample: np.sum(values(sample) <= halves.edges[0], axis=1))]
 
 
 def repeats_view(

@@ -1,9 +1,15 @@
 """What is required of every operation."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from stochcheck.spec import Choice, Claims, Law, Space, Subject, holds, refuses
+import numpy as np
+
+from stochcheck.laws.common import drivers
+from stochcheck.spec import Abstain, Choice, Claims, Law, Space, Subject, close, holds, refuses
+
+NUDGE = 1 + 3e-5
+"""A change that moves most answers by more than their tolerance, but not a key rounded to four digits."""
 
 
 def require_unchanged_arguments(law: Law, cases: Space, arguments: Callable[..., Mapping[str, Any]]) -> None:
@@ -30,6 +36,27 @@ def require_unchanged_arguments(law: Law, cases: Space, arguments: Callable[...,
             "no change",
             f"a change to {', '.join(names[i] for i in changed)}",
         )
+
+
+def require_own_answers(law: Law, without: Sequence[str] = ()) -> None:
+    """Tried at each operation's example. `without` names those whose answers are not numbers."""
+    operations = {one.name: one.example for one in law.operations if one.name not in without}
+    cases = Space({}, examples=[{"operation": name} for name in operations], form=lambda case: case["operation"])
+
+    @law.numerical(cases, *operations)
+    def own_answers(subject: Subject, operation: str) -> Claims:
+        """The caller owns its arrays: a later call does not change an earlier answer, and an argument that was
+        edited in place is read afresh. Only Python subjects are asked."""
+        found = subject.drive(drivers.held_and_edited, operation, *operations[operation].values())
+        if not (isinstance(found, dict) and "held" in found):
+            raise Abstain("objects can be checked only in Python")
+        returned, held = found["returned"], found["held"]
+        same = np.array_equal(held, returned, equal_nan=True)
+        yield holds(same, f"an answer of {operation}, after the next call", f"{returned[:4].tolist()}...", held)
+        for edited, copied in found["edits"]:
+            # Each of the two answers may use its whole tolerance.
+            scale = 2 * np.maximum(1, np.abs(copied))
+            yield close(f"the answer of {operation} to an array edited in place", edited, copied, scale=scale)
 
 
 def require_refusal_of_invalid(law: Law, defects: Mapping[str, Mapping[str, Any]]) -> None:

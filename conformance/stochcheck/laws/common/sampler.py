@@ -1,6 +1,7 @@
 """What is required of every sampler that makes n draws in a call."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -8,7 +9,14 @@ from typing import Any
 import numpy as np
 
 from stochcheck.arrays import Floats, Ints
-from stochcheck.laws.common.dependence import SIDE, disjoint_pairs, pair_view, repeats_view
+from stochcheck.laws.common.dependence import (
+    SIDE,
+    balance_view,
+    disjoint_pairs,
+    pair_view,
+    repeats_view,
+    suspect_lag_view,
+)
 from stochcheck.spec import (
     Case,
     Choice,
@@ -23,12 +31,17 @@ from stochcheck.spec import (
     draws,
     holds,
 )
+from stochcheck.subjects.faults import Declined, Raised
 
 CALL_COST = 400.0
 """What a plain implementation spends on a call before its first draw."""
 
+BALANCE = "counts of a call's draws below the middle of the law"
+
 LAGS = (1, 2, 3, 4, 16, 256)
 SMALL_SIZES = (1, 1, 2, 3, 4, 5, 8, 17, 64)
+CHEAP_SIZES = (4, 8, 250)
+"""Tried at the cheap case. Where its draws have 4 or 8 values, a square answer can hide a transposition."""
 LARGE_VALUES = (1000, 2**16 + 1001, 2**20 + 1001)
 
 
@@ -51,6 +64,8 @@ class Sampler:
     """One number for each draw."""
     support: tuple[float, float] = (-np.inf, np.inf)
     continuous: bool = True
+    neighbours: Callable[[int], Sequence[Sequence[Any]]] = lambda n: ()
+    """Other calls for n draws, each with one argument changed: what a cache with too short a key would confuse."""
 
     @cached_property
     def partition(self) -> Partition:
@@ -68,6 +83,11 @@ class Sampler:
         (joined,) = self.subject.repeat(times, self.operation, *self.arguments(n))
         sample = draws(joined.rows(n * self.width), None, *self.support)
         return self.summary(sample.reshape(times * n, *self.shape)).reshape(times, n)
+
+    def distract(self, arguments: Sequence[Any]) -> None:
+        """Make a call whose answer is not judged, since a neighbour may lie just outside the core range."""
+        with suppress(Raised, Declined):
+            self.subject.call(self.operation, *arguments)
 
     def experiment(self, *views: View) -> Experiment:
         """Count whole draws into these views."""
@@ -111,10 +131,13 @@ def require_of_sampler(
             made.width,
         )
 
-    @law.statistical(cases.but(density=0.25, n=Choice(SMALL_SIZES)), operation, name=f"{prefix}small_calls", effort=0.5)
+    small = cases.but(density=0.25, n=Choice(SMALL_SIZES))
+    small = replace(small, examples=[*small.examples, *(cheap | {"n": n} for n in CHEAP_SIZES)])
+
+    @law.statistical(small, operation, name=f"{prefix}small_calls", effort=0.5)
     def small_calls(subject: Subject, n: int, **case: Any) -> Experiment:
         """In calls of a few draws, down to one, the first and the last follow the law like the rest, and
-        successive calls are independent."""
+        successive calls are independent, whatever was asked for before."""
         made = sampler(subject, **case)
         fine, coarse = made.partition, made.partition.coarsened(SIDE)
         views = [
@@ -139,9 +162,18 @@ def require_of_sampler(
                 else ()
             ),
         ]
-        return Experiment(
-            lambda times: locate(made.calls(times, n), coarse), views, made.call_cost + n * made.cost, n * made.width, n
-        )
+        if n > 8:
+            views += balance_view(BALANCE, fine, subject.precision, n, lambda s: s.values)
+        # A cache that keeps everything is spoiled by these calls, and one that keeps its last entry by those below.
+        for arguments in (neighbours := made.neighbours(n)):
+            made.distract(arguments)
+
+        def draw(times: int) -> Located:
+            if neighbours:
+                made.distract(neighbours[subject.chance.integers(len(neighbours))])
+            return locate(made.calls(times, n), coarse)
+
+        return Experiment(draw, views, made.call_cost + n * made.cost, n * made.width, n)
 
     examples = [cases.complete(cheap | {"values": values}) for values in LARGE_VALUES]
 
@@ -170,6 +202,7 @@ def require_of_sampler(
                 lambda s: s.values[-n // 1024 :],
             ),
             *_within_call(made, (1,), n),
+            *balance_view(BALANCE, fine, subject.precision, n, lambda s: s.values[None]),
         ]
         # The draw here is a whole call, declared so large that the engine asks for one at a time.
         return Experiment(lambda _: locate(made.summary(made.draw(n)), coarse), views, n * made.cost, 2**30, n)
@@ -236,6 +269,7 @@ def _within_call(sampler: Sampler, lags: Sequence[int], compared: int) -> list[V
         for name, pairs in pairings.items()
         for view in pair_view(name, coarse, coarse, pairs, stated=name == "draws 1 apart")
     ]
+    views += suspect_lag_view("draws at the lag that a trial call singled out", coarse, lambda s: s.cells)
     precision = sampler.subject.precision
     compared = min(compared, int(2**-8 / precision.grain))
     repeats = repeats_view("values of one call", sampler.partition, precision, lambda s: s.values, compared)

@@ -6,7 +6,7 @@ from stochcheck.arrays import Bools, Floats, Ints
 from stochcheck.laws.common.dependence import SIDE
 from stochcheck.laws.common.sampler import between_calls, locate, same_again
 from stochcheck.laws.crp import oracle
-from stochcheck.laws.crp.law import CORE, EXTREME_ALPHA, law
+from stochcheck.laws.crp.law import CORE, EXTREME_ALPHA, UNIT, law
 from stochcheck.laws.crp.seatings import TRAITS, experiment, one_seating, preferences
 from stochcheck.spec import (
     Average,
@@ -27,6 +27,7 @@ FROM_TWO = CORE.but(density=0.25, customers=Integer(2, 10_000))
 # A customer says most about alpha when there are a few of them for each unit of it.
 TELLING = Space(
     {"alpha": Real(0.5, 100, plain=2.0)},
+    examples=[UNIT, {"alpha": 2.0}],
     derive=lambda case: {"customers": case.get("customers", 2 + int(4 * case["alpha"]))},
     density=0.25,
 )

@@ -2,17 +2,29 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from stochcheck.arrays import Ints
-from stochcheck.laws.common.operations import require_refusal_of_invalid, require_unchanged_arguments
+from stochcheck.laws.common.operations import (
+    NUDGE,
+    require_own_answers,
+    require_refusal_of_invalid,
+    require_unchanged_arguments,
+)
 from stochcheck.laws.crp import oracle
-from stochcheck.laws.crp.law import CORE, EXTREME_ALPHA, law
-from stochcheck.spec import Choice, Claims, Integer, Layout, Subject, close
+from stochcheck.laws.crp.law import CORE, EXTREME_ALPHA, UNIT, law
+from stochcheck.spec import Choice, Claims, Integer, Layout, Real, Subject, close
 
-SEATINGS = CORE.but(density=0.5, seating=Choice(("alone", "together", "typical", "typical", "even")), layout=Layout())
+# These functions cost little, so they also meet whole blocks of customers, and every size at alpha = 1.
+SIZES = replace(
+    CORE.but(customers=Integer(1, 10_000, switches=(256, 1024, 4096))),
+    examples=[*CORE.examples, *(UNIT | {"customers": customers} for customers in (2, 30, 10_000))],
+)
+SEATINGS = SIZES.but(density=0.5, seating=Choice(("alone", "together", "typical", "typical", "even")), layout=Layout())
+FUNCTIONS = ("crp_logpmf", "dp_expected_clusters")
 FORMS: dict[str, Callable[[Ints], Any]] = {
     "list": lambda labels: labels.tolist(),
     "int32": lambda labels: labels.astype(np.int32),
@@ -60,7 +72,7 @@ def logpmf(subject: Subject, alpha: float, customers: int, seating: str, layout:
 
 
 @law.numerical(
-    CORE.but(density=0.5),
+    SIZES.but(density=0.5),
     "dp_expected_clusters",
     formula="E K = sum for i = 1..n of alpha / (alpha + i - 1)",
     sharpen=True,
@@ -75,6 +87,27 @@ def expected_tables(subject: Subject, alpha: float, customers: int) -> Claims:
     )
 
 
+@law.numerical(
+    SEATINGS.but(
+        0.05,
+        alpha=Real(0.1, 50, plain=2.0),
+        customers=Integer(3, 300),
+        seating=Choice(["typical"]),
+        operation=Choice(FUNCTIONS, declinable=True),
+    ),
+    *FUNCTIONS,
+)
+def successive_calls(subject: Subject, operation: str, alpha: float, customers: int, layout: int) -> Claims:
+    """An answer is right just after a call that differs only in alpha, however slightly, or only in the labels."""
+    labels, others = (seat(alpha, customers, seating, layout) for seating in ("typical", "even"))
+    for seating, factor in ((labels, 1), (labels, NUDGE), (labels, 2), (others, 2)):
+        if operation == "crp_logpmf":
+            yield from partition_probability(subject, seating, alpha * factor)
+        else:
+            yield from expected_tables(subject, alpha * factor, customers)
+
+
+require_own_answers(law)
 require_unchanged_arguments(
     law,
     SEATINGS,

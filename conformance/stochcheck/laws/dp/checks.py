@@ -10,14 +10,27 @@ from scipy.special import betainc, betaincinv
 from stochcheck.arrays import Bools, Floats, Ints
 from stochcheck.evidence.partition import levels
 from stochcheck.laws.common.dependence import SIDE, disjoint_pairs, pair_view, repeats_view
-from stochcheck.laws.common.operations import require_refusal_of_invalid
+from stochcheck.laws.common.operations import require_own_answers, require_refusal_of_invalid
 from stochcheck.laws.common.sampler import CALL_COST, between_calls, locate, same_again
 from stochcheck.laws.dp.law import ATOMS, HIGH, LOW, law
 from stochcheck.laws.gem import oracle
 from stochcheck.laws.gem.checks import small_weight_views
 from stochcheck.laws.gem.law import CORE, EXTREME_ALPHA
 from stochcheck.laws.gem.sticks import Sticks, mean_direction, require_remainder, stick_weights
-from stochcheck.spec import RNG, Claims, Experiment, Integer, Partition, Real, Subject, View, draws, parts
+from stochcheck.spec import (
+    RNG,
+    Claims,
+    Experiment,
+    Integer,
+    Partition,
+    Real,
+    Subject,
+    View,
+    close,
+    draws,
+    parts,
+    uniform_atoms,
+)
 
 SOME = CORE.but(density=0.25)
 PARTS = ("locations", "weights")
@@ -63,6 +76,17 @@ def base_measure(subject: Subject) -> Partition:
 def shape(subject: Subject, alpha: float, K: int) -> Claims:
     """A measure is K locations in the base measure's support and K weights, which are not renormalised."""
     yield require_remainder(np.array([one_measure(subject, alpha, K)[1] for _ in range(8)]), alpha, subject)
+
+
+@law.numerical(CORE.but(density=0.05), "dp_random_measure")
+def equal_atoms(subject: Subject, alpha: float, K: int) -> Claims:
+    """A base measure may repeat itself. With all its mass at one point, a measure has K atoms there, unmerged."""
+    locations, weights = parts(subject.dp_random_measure(alpha, uniform_atoms(-2.0, -2.0), K, RNG), *PARTS)
+    stick_weights(weights, (K,), subject)
+    yield close("the locations", locations, np.full(K, -2.0))
+
+
+require_own_answers(law)
 
 
 @law.numerical(SOME, "dp_random_measure")
@@ -180,4 +204,6 @@ def extreme(subject: Subject, alpha: float, K: int) -> Experiment:
     return experiment(subject, alpha, K, lambda measures: measures.weights, small_weight_views(subject, alpha))
 
 
-require_refusal_of_invalid(law, {"negative alpha": {"alpha": -1.0}, "alpha that is NaN": {"alpha": np.nan}})
+require_refusal_of_invalid(
+    law, {"negative alpha": {"alpha": -1.0}, "alpha that is NaN": {"alpha": np.nan}, "fractional K": {"K": 2.5}}
+)

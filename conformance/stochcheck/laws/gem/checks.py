@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from stochcheck.arrays import Floats
-from stochcheck.laws.common.dependence import disjoint_pairs, pair_view
-from stochcheck.laws.common.operations import require_refusal_of_invalid
+from stochcheck.laws.common.dependence import disjoint_pairs, pair_view, suspect_lag_view
+from stochcheck.laws.common.operations import require_own_answers, require_refusal_of_invalid
 from stochcheck.laws.common.sampler import Sampler, require_of_sampler
 from stochcheck.laws.gem import oracle
 from stochcheck.laws.gem.law import CORE, EXTREME_ALPHA, law
@@ -77,6 +77,13 @@ def independent_fractions(subject: Subject, alpha: float, K: int) -> Experiment:
         *pair_view("fractions two apart", coarse, coarse, lambda cells: disjoint_pairs(cells.T, 2)),
         *pair_view("a stick's first and last fractions", coarse, coarse, lambda cells: (cells[:, 0], cells[:, -1])),
         *pair_view("like fractions of successive sticks", coarse, coarse, lambda cells: disjoint_pairs(cells, 1)),
+        *pair_view(
+            "a stick's last fraction and the next one's first",
+            coarse,
+            coarse,
+            lambda cells: (cells[:-1, -1], cells[1:, 0]),
+        ),
+        *suspect_lag_view("fractions at the lag that a trial call singled out", coarse, np.ravel),
     ]
     return Experiment(lambda n: sticks.coarse_cells(weights(subject, alpha, K, n)), views, cost(K), K)
 
@@ -101,10 +108,12 @@ def sampler(subject: Subject, alpha: float, K: int, **_: object) -> Sampler:
         shape=(K,),
         summary=lambda w: w[:, 0],
         support=(-rounding, 1 + rounding),
+        neighbours=lambda n: [(alpha / 2, K, n, RNG)],
     )
 
 
 require_of_sampler(law, CORE, "gem_rng", sampler, cheap={"alpha": 5.0, "K": 4})
+require_own_answers(law)
 
 
 def small_weight_views(subject: Subject, alpha: float) -> list[View]:
@@ -127,4 +136,6 @@ def extreme(subject: Subject, alpha: float, K: int) -> Experiment:
     return Experiment(lambda n: weights(subject, alpha, K, n), small_weight_views(subject, alpha), cost(K), K)
 
 
-require_refusal_of_invalid(law, {"negative alpha": {"alpha": -1.0}, "alpha that is NaN": {"alpha": np.nan}})
+require_refusal_of_invalid(
+    law, {"negative alpha": {"alpha": -1.0}, "alpha that is NaN": {"alpha": np.nan}, "fractional K": {"K": 2.5}}
+)

@@ -20,6 +20,14 @@ def rates(low: float, high: float) -> Real:
     return Real(low, high, plain=min(max(low, 2.0), high), switches=(10, 30, 745))
 
 
+# A sweep of the rate never meets a round dispersion, and users bring 1 more often than any other.
+TEXTBOOK = [
+    EXAMPLE,
+    {"mu": 1.0, "phi": 1.0, "p": 1.5},
+    {"mu": 10.0, "phi": 1.0, "p": 1.2},
+    {"mu": 1.0, "phi": 2.0, "p": 1.8},
+]
+
 # The Gamma shape is 1 at p = 1.5, where samplers and series change method.
 CORE = Space(
     {
@@ -27,7 +35,7 @@ CORE = Space(
         "p": Real(1.01, 1.99, plain=1.5, spacing="ends", switches=(1.5,)),
         "rate": rates(0.01, 1e4),
     },
-    examples=[EXAMPLE],
+    examples=TEXTBOOK,
     derive=_dispersion_or_rate,
 )
 DRAWS = CORE.but(rate=rates(0.01, 1e3))

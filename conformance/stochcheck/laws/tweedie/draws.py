@@ -7,8 +7,8 @@ import numpy as np
 
 from stochcheck.evidence.partition import BINS, probability_slack
 from stochcheck.laws.common.sampler import Sampler, require_of_sampler
-from stochcheck.laws.tweedie.cases import DRAWS, rates
-from stochcheck.laws.tweedie.law import EXAMPLE, law
+from stochcheck.laws.tweedie.cases import DRAWS, TEXTBOOK, rates
+from stochcheck.laws.tweedie.law import law
 from stochcheck.laws.tweedie.oracle import Tweedie
 from stochcheck.spec import RNG, Average, Direction, Experiment, Integer, Partition, Space, Subject, View
 
@@ -17,7 +17,7 @@ OVERHEAD = 4.0
 
 
 def with_example(low: float, high: float, density: float) -> Space:
-    return replace(DRAWS.but(density, rate=rates(low, high)), examples=[EXAMPLE])
+    return replace(DRAWS.but(density, rate=rates(low, high)), examples=TEXTBOOK)
 
 
 def sampler(subject: Subject, mu: float, phi: float, p: float, cells: int = 32, **_: object) -> Sampler:
@@ -29,6 +29,7 @@ def sampler(subject: Subject, mu: float, phi: float, p: float, cells: int = 32, 
         lambda: right.partition(subject.precision, cells),
         cost=OVERHEAD + right.rate,
         support=(0, np.inf),
+        neighbours=lambda n: [(mu / 2, phi, p, n, RNG), (mu, 2 * phi, p, n, RNG), (mu, phi, (p + 1.4) / 2, n, RNG)],
     )
 
 

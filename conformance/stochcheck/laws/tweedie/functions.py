@@ -99,6 +99,9 @@ def endpoints(subject: Subject, operation: str, mu: float, phi: float, p: float)
         yield from against_oracle(subject, operation, right, np.array([-5 * mu, 0.0, -1e-3 * mu, mu, -1.0]))
 
 
+CLOSED_FORMS = {"tweedie_params": params, "tweedie_mean_var": mean_var, "tweedie_p0": p0}
+NUMERICAL = (*CLOSED_FORMS, *FUNCTIONS)
+
 require_unchanged_arguments(
     law, CORE, lambda mu, phi, p, **_: {"y": np.array([mu, 0, mu / 2]), "q": LEVELS, "mu": mu, "phi": phi, "p": p}
 )
@@ -143,7 +146,8 @@ def against_oracle(
 def jump_at(y: Floats, right: Tweedie, subject: Subject) -> tuple[Floats, Floats]:
     """The levels of which y is a quantile: one, or all that the atom and underflow account for."""
     floor = right.floor(subject.precision)
-    reached = right.tails(np.maximum(y, floor))[0]
+    distinct, places = np.unique(np.maximum(y, floor), return_inverse=True)
+    reached = right.tails(distinct)[0][places]
     unknown = np.isnan(reached)
     return np.where((y <= floor) | unknown, 0.0, reached), np.where(unknown, 1.0, reached)
 
@@ -151,8 +155,9 @@ def jump_at(y: Floats, right: Tweedie, subject: Subject) -> tuple[Floats, Floats
 def comparison(operation: str, answer: Floats, right: Tweedie, y: Floats, expected: Floats | None = None) -> Comparison:
     """An answer at its natural scale, against the oracle's or against `expected`."""
     conditioning = np.where(y < 0, 0.0, right.conditioning(y))
+    distinct, places = np.unique(y, return_inverse=True)
     if operation == "tweedie_logpdf":
-        values = right.logpdf(y) if expected is None else expected
+        values = right.logpdf(distinct)[places] if expected is None else expected
         return close(
             "the log-density",
             answer,
@@ -162,5 +167,5 @@ def comparison(operation: str, answer: Floats, right: Tweedie, y: Floats, expect
             at={"y": y},
         )
     upper = operation == "tweedie_sf"
-    values = right.tails(y)[upper] if expected is None else expected
+    values = right.tails(distinct)[upper][places] if expected is None else expected
     return close("P(Y > y)" if upper else "P(Y <= y)", answer, values, scale=1, conditioning=conditioning, at={"y": y})

@@ -10,17 +10,14 @@ from stochcheck.arrays import Floats
 from stochcheck.evidence.precision import FLOAT32, FLOAT64
 from stochcheck.evidence.tolerance import Comparison
 from stochcheck.laws.common.operations import require_refusal_of_invalid
-from stochcheck.laws.tweedie import functions
 from stochcheck.laws.tweedie.cases import CORE, EXTREME
 from stochcheck.laws.tweedie.draws import OVERHEAD, sampler
-from stochcheck.laws.tweedie.functions import EACH_FUNCTION, against_oracle
+from stochcheck.laws.tweedie.functions import CLOSED_FORMS, EACH_FUNCTION, NUMERICAL, against_oracle
 from stochcheck.laws.tweedie.law import FUNCTIONS, law
 from stochcheck.laws.tweedie.oracle import Tweedie
 from stochcheck.spec import Choice, Claims, Experiment, Real, Subject, View, close, holds, numbers
 
 FAR_EXPONENTS = np.array([20.0, 30, 45, 100, 250, 600])
-CLOSED_FORMS = {"tweedie_params": functions.params, "tweedie_mean_var": functions.mean_var, "tweedie_p0": functions.p0}
-NUMERICAL = (*CLOSED_FORMS, *FUNCTIONS)
 
 FORMS: dict[str, Callable[[Floats], Any]] = {
     "list": lambda values: values.tolist(),
@@ -129,6 +126,8 @@ require_refusal_of_invalid(
         # Wider libraries know Tweedie laws with p above 2, but none of those is a Poisson sum with an atom.
         "p above 2": {"p": 2.5, "only": ["tweedie_params", "tweedie_p0"]},
         "p between 0 and 1": {"p": 0.5},
+        "y that is NaN": {"y": np.array([0.5, np.nan])},
+        "q that is NaN": {"q": np.array([0.5, np.nan])},
         "negative mu": {"mu": -3.0},
         "negative phi": {"phi": -1.5},
         "mu that is NaN": {"mu": np.nan, "only": ["tweedie_p0", "tweedie_rng", "tweedie_logpdf"]},
