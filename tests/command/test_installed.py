@@ -24,7 +24,7 @@ def pip(*arguments):
     call(sys.executable, "-m", "pip", *arguments, "--no-deps", "--no-build-isolation", "--no-index")
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
+@pytest.mark.parametrize("source", ["wheel", pytest.param("git", marks=pytest.mark.slow)])
 def test_an_installed_copy_gives_the_checkouts_results(project, tmp_path, source):
     for tool in ("hatchling", "pip"):
         pytest.importorskip(tool)

@@ -74,6 +74,7 @@ def test_an_interruption_at_the_very_start_leaves_no_older_pass(project, monkeyp
     assert (project.run().status, project.report().verdict) == (3, "incomplete")
 
 
+@pytest.mark.slow
 def test_a_check_that_kills_its_workers_is_given_up_and_the_rest_are_run(project):
     Path("waiting.py").write_text(Path("waiting.py").read_text().replace("np.log(2)", "__import__('os')._exit(1)"))
     assert project.run("--tx", "popen", "-n", 0).status == 3

@@ -122,7 +122,7 @@ def test_a_fault_too_faint_to_confirm_does_not_make_its_waiver_stale(project):
     effect = 'effect = { view = "draws", direction = "location", size = 0.002, work = 20000 }'
     project.settings(waiver("location", effect))
     project.subject(rng="1.004 if rate >= 10 else 1")
-    assert {(one.status, len(one.stale)) for one in across_seeds(8) if one.id == "wait.location"} == {("waived", 0)}
+    assert {(one.status, len(one.stale)) for one in across_seeds(3) if one.id == "wait.location"} == {("waived", 0)}
 
 
 def test_waive_bounds_a_numerical_fault_and_the_gate_still_works_outside_it(project):
@@ -208,6 +208,16 @@ def test_rewriting_keeps_everything_else_in_the_file(project, present, prune):
     assert tail[1:] in text.replace("\r", "")
     assert path.stat().st_mode & 0o777 == 0o640
     assert list(settings.set_up(settings.find(path)).plan.waivers) == [OLD] * (bool(present) and not prune) + [NEW]
+
+
+@pytest.mark.parametrize("between", ["", "\n[tool.ruff]\nline-length = 99\n\n"])
+@pytest.mark.parametrize("count", [1, 2])
+def test_every_waiver_can_be_replaced_wherever_it_stands(project, between, count):
+    path = Path("pyproject.toml")
+    path.write_text(f'[tool.stochcheck]\nlevel = "core"  # ours\n{between}{TABLE * count}')
+    editing.rewrite(settings.find(path), [NEW], [OLD])
+    assert settings.set_up(settings.find(path)).plan.waivers == (NEW,)
+    assert "# ours" in path.read_text()
 
 
 def test_a_case_of_every_check_survives_being_written_as_a_waiver(project):

@@ -78,7 +78,8 @@ def _continuous(law: Any, sf: Function, ppf: Function, isf: Function, location: 
     def blurred(x: Floats) -> Floats:
         """The mass that rounding can carry across each point."""
         left, right = x - blur(x), x + blur(x)
-        return np.where(law.cdf(x) < 0.5, law.cdf(right) - law.cdf(left), sf(left) - sf(right)).clip(0, 1)
+        mass: Floats = np.where(law.cdf(x) < 0.5, law.cdf(right) - law.cdf(left), sf(left) - sf(right))
+        return np.abs(mass)
 
     # Where most of the mass underflows or rounds to an end, quantiles are of no use, and distances from the end are.
     steps = 16.0 ** np.arange(1, 14)

@@ -64,7 +64,7 @@ def _of_run(old: Report, new: Report) -> Iterator[Change]:
 
 def _of_check(name: str, old: CheckResult | None, new: CheckResult | None, digits: float) -> Iterator[Change]:
     was, now = (check.status if check else "not run" for check in (old, new))
-    moved = f"{was}, now {now}"
+    moved = now if was == now else f"{was}, now {now}"
     if new is not None and now in FAILING:
         found = "".join(f": {finding.quantity}" for finding in new.failures[:1])
         yield Change("still failing" if was in FAILING else "regression", name, moved + found)

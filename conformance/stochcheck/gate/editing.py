@@ -50,7 +50,7 @@ def _edited(text: str, keys: Sequence[str], added: Sequence[Waiver], removed: Se
     document = tomlkit.parse(text)
     present: Any = document
     for key in keys:
-        present = present.get(key, {})
+        parent, present = present, present.get(key, {})
     for index in reversed(range(len(present))):
         if Waiver(**present[index].unwrap()) in removed:
             comments = _closing_comments(present[index].as_string()) if isinstance(present, AoT) else ""
@@ -60,7 +60,10 @@ def _edited(text: str, keys: Sequence[str], added: Sequence[Waiver], removed: Se
                 start = whole.rindex("[[", 0, whole.index(body))
                 rest = whole[:start] + comments + whole[whole.index(body) + len(body) :]
                 return _edited(rest, keys, added, removed)
-            del present[index]
+            if len(present) == 1 and not isinstance(present, Array):
+                del parent[keys[-1]]  # An empty list would stay behind, to which no table could be added.
+            else:
+                del present[index]
     if isinstance(present, Array):
         for waiver in added:
             present.append(_inline(_entry(waiver)))
