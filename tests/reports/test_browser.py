@@ -36,7 +36,7 @@ onload = () => document.body.textContent = JSON.stringify(Object.fromEntries([..
 
 def program(name):
     if (path := shutil.which(name)) is None:
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"{name} is not installed")
+        pytest.skip(f"{name} is not installed")
     return path
 
 

@@ -73,8 +73,8 @@ def _corners(space: Space, count: int, rng: np.random.Generator) -> list[Case]:
 def _landmarks(space: Space, rng: np.random.Generator, most: int | None) -> list[Case]:
     """Partial cases that between them hold every landmark of every axis.
 
-    Half the cases serve each axis at most, so a landmark also meets ordinary values of the other axes. With `most`, there
-    are no more cases than that, or than the choices need, and the numerical landmarks that fit are picked at random.
+    Half the cases serve each axis at most, so a landmark also meets ordinary values of the other axes.
+    With `most`, there are no more cases than that or than the choices need, and chance picks the numbers that fit.
     """
     marks = {name: axis.landmarks() for name, axis in space.axes.items()}
     total = sum(map(len, marks.values()))

@@ -8,7 +8,7 @@ import numpy as np
 from stochcheck.arrays import Floats, Ints
 from stochcheck.evidence.partition import BINS
 from stochcheck.evidence.table import GENERIC
-from stochcheck.laws.common.sampler import Sampler, require_of_sampler
+from stochcheck.laws.common.sampler import CALL_COST, Sampler, require_of_sampler
 from stochcheck.laws.mixture.cases import CONTINUOUS, COUNTS, EDGES, FEW_SETS, HETEROGENEOUS, models, varying
 from stochcheck.laws.mixture.continuous import Tweedie
 from stochcheck.laws.mixture.law import Model, law
@@ -55,6 +55,7 @@ def sampler(subject: Subject, model: Model, **_: object) -> Sampler:
         lambda n: (model, n, RNG),
         lambda: right.partition(subject.precision, 32),
         cost=cost,
+        call_cost=2 * CALL_COST,  # Every call reads its model anew.
         support=right.support,
         continuous=not (right.counts or inner_atom),
     )
