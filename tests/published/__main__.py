@@ -23,6 +23,8 @@ def summary(report):
     """What the pages need of a report, which is itself too large to keep."""
     checks = [check for check in report.checks if check.status != "unsupported"]
     ids = {check.id for check in checks}
+    # An error cuts a check short, so its digits would be those of the easy cases alone.
+    measured = [check for check in checks if check.digits is not None and check.status != "error"]
     laws = {}
     for check in checks:
         counts = laws.setdefault(check.law, {}).setdefault(check.level, {"passed": 0, "judged": 0})
@@ -35,7 +37,7 @@ def summary(report):
         "timeout": report.plan.timeout,
         "laws": laws,
         # The checks that have a sharper twin are those that compare with the oracle.
-        "digits": {one.id: one.digits for one in checks if f"{one.id}_accuracy" in ids and one.digits is not None},
+        "digits": {one.id: one.digits for one in measured if f"{one.id}_accuracy" in ids},
         "failed": [check.id for check in checks if check.status != "pass"],
         "timed_out": [check.id for check in checks if {finding.kind for finding in check.findings} == {"hung"}],
     }

@@ -95,22 +95,21 @@ PYPI_TWEEDIE = Library(
     [
         Fault(
             "The log-density hangs for p near 1",
-            f"{LOGPDF} tweedie.integral",
+            "tweedie.logpdf* tweedie.integral tweedie.per_row_few tweedie.input_forms",
             "tweedie.logpdf(13, p=1.01, mu=13, phi=1)",
             lambda: tweedie_logpdf(13, 13, 1, 1.01),
         ),
         Fault(
             "The log-density is NaN for p near 1",
-            LOGPDF,
-            "tweedie.logpdf(0.001, p=1.01, mu=0.001, phi=0.0005)",
-            lambda: tweedie_logpdf(0.001, 0.001, 0.0005, 1.01),
+            "tweedie.logpdf* tweedie.extreme",
+            "tweedie.logpdf(1e-5, p=1.01, mu=0.001, phi=0.00054)",
+            lambda: tweedie_logpdf(1e-5, 0.001, 0.00054, 1.01),
         ),
         Fault(
-            "The distribution function hangs for p near 1, and with it the survival function and the quantile",
-            "tweedie.cdf* tweedie.sf* tweedie.ppf* tweedie.complement tweedie.round_trip tweedie.scaling "
-            "tweedie.per_row* tweedie.arguments_unchanged",
-            "tweedie.cdf(1e-9, p=1.01, mu=0.001, phi=0.1)",
-            lambda: cdf(1e-9, 0.001, 0.1, 1.01),
+            "The distribution function hangs when the terms for one of several values underflow",
+            "tweedie.cdf* tweedie.sf* tweedie.complement tweedie.scaling tweedie.per_row tweedie.arguments_unchanged",
+            "tweedie.cdf([1e-9, 0.1], p=1.01, mu=0.001, phi=0.1)",
+            lambda: [cdf(1e-9, 0.001, 0.1, 1.01), cdf(0.1, 0.001, 0.1, 1.01)],
         ),
         Fault(
             "The upper tail is lost to rounding",
@@ -118,7 +117,18 @@ PYPI_TWEEDIE = Library(
             "tweedie.sf(30, p=1.5, mu=1, phi=1)",
             lambda: tweedie_tail(30, 1, 1, 1.5, upper=True),
         ),
-        Fault("The quantile of 0 is below the support", "tweedie.endpoints", "tweedie.ppf(0, p=1.5, mu=1, phi=1)", 0.0),
+        Fault(
+            "Small quantiles are wrong for p near 2",
+            "tweedie.ppf* tweedie.round_trip tweedie.extreme",
+            "tweedie.ppf(0.2, p=1.95, mu=1, phi=10)",
+            lambda: quantile(0.2, 1, 10, 1.95),
+        ),
+        Fault(
+            "The quantile of 0 is below the support",
+            "tweedie.endpoints tweedie.input_forms",
+            "tweedie.ppf(0, p=1.5, mu=1, phi=1)",
+            0.0,
+        ),
     ],
     profile="quick",
     timeout=20,
@@ -161,13 +171,13 @@ R_TWEEDIE = Library(
         ),
         Fault(
             "The distribution function is wrong near 0 for p near 2",
-            "tweedie.extreme tweedie.cdf*",
+            "tweedie.extreme",
             "ptweedie(1e-6, mu = 1, phi = 10, power = 1.999)",
             lambda: cdf(1e-6, 1, 10, 1.999),
         ),
         Fault(
             "Small quantiles are wrong for p near 2",
-            "tweedie.ppf* tweedie.round_trip",
+            "tweedie.ppf* tweedie.round_trip tweedie.extreme",
             "qtweedie(0.2, mu = 1, phi = 10, power = 1.95)",
             lambda: quantile(0.2, 1, 10, 1.95),
         ),
@@ -180,7 +190,7 @@ R_TWEEDIE = Library(
         Fault(
             "The log-likelihood is the logarithm of a density that has underflowed",
             "tweedie.logpdf* tweedie.scaling tweedie.extreme tweedie.far_tails",
-            "-dtweedie.logl(phi = 0.5, y = 1e-6, mu = 1, power = 1.01) / 2",
+            "dtweedie.logl(phi = 0.5, y = 1e-6, mu = 1, power = 1.01)",
             lambda: tweedie_logpdf(1e-6, 1, 0.5, 1.01),
         ),
         Fault(

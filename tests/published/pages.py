@@ -19,15 +19,15 @@ The spec asks more than many libraries promise, and one fault often fails severa
 [confirmed faults](faults.md).
 
 Digits are -log10 of the largest error against the oracle over the core range, as a share of the quantity's natural
-scale. They are 0 where an answer was not finite.
+scale. They are 0 where an answer was not finite, and left out where the check ended in an error.
 """
 FAULTS = """\
 # Confirmed faults
 
-Made by `tox -e reports`. The suite found each from generated cases alone. The code shown was then run as it stands, without
-the adapter, after the imports at the head of its section. Right values come from a closed form or from sums in 50-digit
-arithmetic, not from the suite's oracle. A fault here is a departure from [the spec](../docs/spec.md), which a library may
-not promise to meet.
+Made by `tox -e reports`. The suite found each from generated cases alone. The code shown was then run as it stands,
+without the adapter, after the imports at the head of its section. Right values come from a closed form or from sums in
+50-digit arithmetic, not from the suite's oracle. A fault here is a departure from [the spec](../docs/spec.md), which a
+library may not promise to meet.
 """
 ONLY_SLOW = "The table counts that as a failure, but it depends on the machine, and no wrong answer was seen there."
 

@@ -21,7 +21,8 @@ class Patience:
     def limit(self, operation: str, *, hurried: bool = False) -> float:
         share = SHORTEST_SHARE if hurried or operation in self._hung else max(SHORTEST_SHARE, 0.5 ** len(self._hung))
         # A call that is as slow as those already answered is not a hang.
-        return min(self.timeout, max(share * self.timeout, SHORTEST_SECONDS, 10 * self._slowest.get(operation, 0)))
+        usual = (3 if operation in self._hung else 10) * self._slowest.get(operation, 0)
+        return min(self.timeout, max(share * self.timeout, SHORTEST_SECONDS, usual))
 
     def answered(self, operation: str, seconds: float) -> None:
         self._slowest[operation] = max(seconds, self._slowest.get(operation, 0))
