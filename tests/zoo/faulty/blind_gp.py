@@ -26,7 +26,7 @@ def nearly_equal_inputs_are_taken_for_the_same(X1, X2, lengthscale, variance):
     return stochref.matern32_kernel(X1, X1 if same else X2, lengthscale, variance)
 
 
-@fault("rbf_kernel", profile="default")
+@fault("rbf_kernel", "gp.own_answers")
 def distances_cached_on_the_arrays_identity(X1, X2, lengthscale, variance):
     """An array that is changed in place keeps its old distances."""
     if _memory.get("X1") is not X1 or _memory.get("X2") is not X2:
@@ -87,7 +87,7 @@ def factor_cached_without_the_lengthscale(X, kernel, n, rng):
     return stochref.gp_prior_sample(X, _memory["kernel"], n, rng)
 
 
-@fault("gp_posterior", profile="default")
+@fault("gp_posterior", "gp.successive_calls")
 def fit_cached_without_the_targets(Xtr, ytr, Xte, kernel, noise):
     key = (np.asarray(Xtr).tobytes(), np.shape(Xtr), kernel.name, kernel.lengthscale, kernel.variance, noise)
     if _memory.get("fit") != key:

@@ -31,7 +31,7 @@ def binomials_share_the_first_ones_trials(model, x):
     return stochref.mixture_log_density(_with(model, lambda k, c: {"trials": trials[0]} if "trials" in c else {}), x)
 
 
-@fault("mixture_log_density", profile="default")
+@fault("mixture_log_density", "mixture.successive_calls")
 def model_cached_without_its_weights(model, x):
     if _memory.get("components") != (key := repr(model["components"])):
         _memory.update(components=key, weights=list(model["weights"]))
@@ -148,3 +148,11 @@ class _OneForNone(stochref.HeterogeneousMixtureDistribution):
 @fault("mixture_object", profile="default")
 def sample_of_one_is_a_scalar(model):
     return _object(_OneForNone, model)
+
+
+@fault("mixture_posterior", "mixture.own_answers")
+def posterior_returned_in_a_reused_buffer(model, x):
+    posterior = stochref.mixture_posterior(model, x)
+    out = _memory.setdefault(posterior.shape, np.empty(posterior.shape))
+    out[:] = posterior
+    return out

@@ -132,7 +132,11 @@ def require_of_sampler(
         )
 
     small = cases.but(density=0.25, n=Choice(SMALL_SIZES))
-    small = replace(small, examples=[*small.examples, *(cheap | {"n": n} for n in CHEAP_SIZES)])
+    small = replace(
+        small,
+        examples=[*small.examples, *(cheap | {"n": n} for n in CHEAP_SIZES)],
+        costly=lambda case: case["n"] in CHEAP_SIZES or cases.costly(case),
+    )
 
     @law.statistical(small, operation, name=f"{prefix}small_calls", effort=0.5)
     def small_calls(subject: Subject, n: int, **case: Any) -> Experiment:
@@ -162,15 +166,17 @@ def require_of_sampler(
                 else ()
             ),
         ]
+        neighbours: Sequence[Sequence[Any]] = ()
         if n > 8:
+            neighbours = made.neighbours(n)
             views += balance_view(BALANCE, fine, subject.precision, n, lambda s: s.values)
         # A cache that keeps everything is spoiled by these calls, and one that keeps its last entry by those below.
-        for arguments in (neighbours := made.neighbours(n)):
+        for arguments in neighbours:
             made.distract(arguments)
 
         def draw(times: int) -> Located:
             if neighbours:
-                made.distract(neighbours[subject.chance.integers(len(neighbours))])
+                made.distract(neighbours[int(subject.chance.integers(len(neighbours)))])
             return locate(made.calls(times, n), coarse)
 
         return Experiment(draw, views, made.call_cost + n * made.cost, n * made.width, n)

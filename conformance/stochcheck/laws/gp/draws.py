@@ -60,10 +60,17 @@ class Process:
             right = Posterior(problem.regression(subject.precision), problem.targets[seen])
             normal = Normal.posterior(right, size, subject.precision)
 
-        def arguments(n: int) -> tuple[Any, ...]:
+        def arguments(n: int, of: Problem = problem) -> tuple[Any, ...]:
             if prior:
-                return X, kernel.argument, n, RNG
-            return X, problem.y, problem.targets, kernel.argument, n, RNG, problem.noise
+                return of.X, of.kernel.argument, n, RNG
+            return of.X, of.y, of.targets, of.kernel.argument, n, RNG, of.noise
+
+        def neighbours(n: int) -> list[tuple[Any, ...]]:
+            changes: dict[str, Any] = {"lengthscale": kernel.lengthscale / 4, "variance": 4 * kernel.variance}
+            others = [problem.but(kernel=replace(kernel, **{name: value})) for name, value in changes.items()]
+            names = ("X",) if prior else ("X", "y", "targets", "noise")
+            others += [problem.but(**{name: 4 * getattr(problem, name)}) for name in names]
+            return [arguments(n, other) for other in others]
 
         return cls(
             Sampler(
@@ -74,6 +81,7 @@ class Process:
                 cost=DRAW_COST + size,
                 call_cost=PRIOR_CALL_COST if prior else POSTERIOR_CALL_COST,
                 shape=(size,),
+                neighbours=neighbours,
             ),
             normal,
             seen,

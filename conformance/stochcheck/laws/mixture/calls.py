@@ -1,17 +1,17 @@
-"""What must hold of a call, whatever the model: at any size, and with no harm to its arguments."""
+"""What must hold of a call, whatever the model: at any size, after any other, and with no harm to its arguments."""
 
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from stochcheck.laws.common.operations import require_unchanged_arguments
+from stochcheck.laws.common.operations import NUDGE, require_own_answers, require_unchanged_arguments
 from stochcheck.laws.mixture.cases import DOCUMENTED, FEW_SETS, models, varying
 from stochcheck.laws.mixture.data import sample
 from stochcheck.laws.mixture.functions import comparison
 from stochcheck.laws.mixture.law import Model, law
 from stochcheck.laws.mixture.oracle import Mixture
-from stochcheck.laws.mixture.steps import STEP, step_claims, stepped
+from stochcheck.laws.mixture.steps import STEP, against_formula, step_claims, stepped
 from stochcheck.laws.mixture.symmetries import OPERATIONS
 from stochcheck.spec import RNG, Case, Claims, Subject
 
@@ -24,6 +24,7 @@ LARGE: list[Case] = [
     {"families": "poisson + geometric", "components": 2, "rows": 2**13 + 1001},
 ]
 LARGE_STEPS: list[Case] = [
+    {"families": "gaussian", "components": 2, "rows": 2**10 + 101, "weighted": True},
     {"families": "gaussian", "components": 2, "rows": 2**14 + 1001, "offset": 1.7e9},
     {"families": "gamma + gaussian", "components": 2, "rows": 2**16 + 1001, "weighted": True},
 ]
@@ -50,10 +51,44 @@ def many_rows(subject: Subject, operation: str, model: Model, rows: int, weighte
     drifting = np.arange(rows) * len(x) // rows + np.random.default_rng(layout).integers(len(x) // 3, size=rows)
     chosen = np.argsort(x)[drifting % len(x)]
     if operation == STEP:
-        step = right.step(x, weights * np.bincount(chosen, minlength=len(x)), subject.precision, rows)
-        yield from step_claims(stepped(subject, right, step, x[chosen], weights[chosen]), right, step)
+        # Copies of a row differ in weight, for code that gathers equal rows.
+        given = weights[chosen] * (1 + weighted * (np.arange(rows) % 3))
+        step = right.step(x, np.bincount(chosen, given, minlength=len(x)).astype(float), subject.precision, rows)
+        yield from step_claims(stepped(subject, right, step, x[chosen], given), right, step)
     else:
         yield comparison(operation, subject.call(operation, model, x[chosen]), right.scores(x), x, chosen)
+
+
+@law.numerical(
+    replace(
+        models(FEW_SETS, 1),
+        axes={},
+        examples=[
+            {"operation": operation, "families": families, "components": 3, "layout": 1}
+            for operation in OPERATIONS
+            for families in ("gaussian", DOCUMENTED, "poisson + binomial")
+        ],
+        costly=lambda case: case["families"] != "gaussian",
+    ),
+    *OPERATIONS,
+)
+def successive_calls(subject: Subject, operation: str, model: Model, layout: int) -> Claims:
+    """An answer is right just after a call that differs only in the model's weights, in one of its parameters,
+    however slightly, or in the rows."""
+    x, weights = sample(Mixture.of(model), 16, False, 0.0, layout)
+    reweighted = model | {"weights": model["weights"][::-1]}
+    *others, last = model["components"]
+    name = [name for name, value in last.items() if isinstance(value, float)][-1]
+    nudged = reweighted | {"components": [*others, last | {name: last[name] / NUDGE}]}
+    for one, rows in ((model, x), (reweighted, x), (nudged, x), (nudged, np.append(x[1:], x[1]))):
+        right = Mixture.of(one).held_in(subject.precision)
+        if operation == STEP:
+            yield from against_formula(subject, right, rows, weights)
+        else:
+            yield comparison(operation, subject.call(operation, one, rows), right.scores(rows), rows)
+
+
+require_own_answers(law, without=["mixture_object"])
 
 
 def _arguments(model: Model, weighted: bool, layout: int, **_: object) -> dict[str, Any]:

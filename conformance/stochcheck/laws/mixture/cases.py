@@ -174,6 +174,27 @@ EDGES: list[Case] = [
 ]
 """The documented model, and one plain case of each thing that trips libraries up."""
 
+
+def _textbook(*components: dict[str, Any]) -> Case:
+    families = " + ".join(dict.fromkeys(one["family"] for one in components))
+    model = {"weights": [1 / len(components)] * len(components), "components": list(components)}
+    return {"families": families, "components": len(components), "model": model}
+
+
+_STANDARD = {"family": "gaussian", "mean": 0.0, "variance": 1.0}
+TEXTBOOK: list[Case] = [
+    _textbook(_STANDARD, _STANDARD | {"mean": 3.0}, _STANDARD | {"variance": 4.0}, _STANDARD),
+    *(
+        _textbook(*({"family": family, "shape": shape, "scale": scale} for shape, scale in ((1.0, 2.0), (2.0, 1.0))))
+        for family in ("gamma", "weibull")
+    ),
+    _textbook({"family": "lognormal", "log_mean": 0.0, "log_variance": 1.0}, {"family": "exponential", "mean": 1.0}),
+    _textbook({"family": "binomial", "trials": 1, "p": 0.5}, {"family": "binomial", "trials": 10, "p": 0.5}),
+    _textbook({"family": "poisson", "rate": 1.0}, {"family": "geometric", "p": 0.5}),
+]
+"""What a sweep never meets: equal weights, components that are alike in part or in whole, and parameters at which
+a family turns into a simpler one."""
+
 DATA: dict[str, Axis] = {
     "rows": Integer(4, 200),
     "weighted": Choice((False, False, True)),

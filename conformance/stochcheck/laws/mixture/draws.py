@@ -9,7 +9,7 @@ from stochcheck.arrays import Floats, Ints
 from stochcheck.evidence.partition import BINS
 from stochcheck.evidence.table import GENERIC
 from stochcheck.laws.common.sampler import CALL_COST, Sampler, require_of_sampler
-from stochcheck.laws.mixture.cases import CONTINUOUS, COUNTS, EDGES, FEW_SETS, HETEROGENEOUS, models, varying
+from stochcheck.laws.mixture.cases import CONTINUOUS, COUNTS, EDGES, FEW_SETS, HETEROGENEOUS, TEXTBOOK, models, varying
 from stochcheck.laws.mixture.continuous import Tweedie
 from stochcheck.laws.mixture.law import Model, law
 from stochcheck.laws.mixture.oracle import Mixture
@@ -57,6 +57,7 @@ def sampler(subject: Subject, model: Model, **_: object) -> Sampler:
         cost=cost,
         call_cost=2 * CALL_COST,  # Every call reads its model anew.
         support=right.support,
+        neighbours=lambda n: [(model | {part: model[part][::-1]}, n, RNG) for part in ("weights", "components")],
         continuous=not (right.counts or inner_atom),
     )
 
@@ -98,7 +99,7 @@ def families(subject: Subject, model: Model) -> Experiment:
     models(
         [*FEW_SETS, "gaussian + tweedie"],
         0.35,
-        EDGES[:3],
+        EDGES[:3] + TEXTBOOK,
         components=Choice((2, 2, 3, 3, 4, 8)),
         **varying("shape", "separation", "offset", "one_weight"),
     ),

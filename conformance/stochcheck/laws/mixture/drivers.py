@@ -86,12 +86,13 @@ def on_engine(make: Any, model: Any, x: Any, weights: Any) -> dict[str, Any] | N
 def batches(make: Any, model: Any, seed: int, n: int) -> dict[str, Any]:
     """The first n draws of one seed, by each route."""
     dist = make(model)
-    singly, split = dist.sampler(seed), dist.sampler(seed)
+    singly, in_ones, split = (dist.sampler(seed) for _ in range(3))
     return {
         "sample(n)": dist.sampler(seed).sample(n),
         "sample(n) again": dist.sampler(seed).sample(n),
         "sample(n, batched=False)": dist.sampler(seed).sample(n, batched=False),
         "n calls of sample()": [singly.sample() for _ in range(n)],
+        "n calls of sample(1)": [value for _ in range(n) for value in in_ones.sample(1)],
         "two calls of sample": [*split.sample(n - n // 2), *split.sample(n // 2)],
     }
 
@@ -209,8 +210,10 @@ def scalar_start(make: Any, model: Any, x: Any, weights: Any, seed: int) -> Any:
 
 
 def enumerated(make: Any, model: Any, most: int) -> Any:
-    """A row of (value, log-probability) for each of the first values."""
-    return np.array(list(itertools.islice(make(model).enumerator(), most)), dtype=float).reshape(-1, 2)
+    """A row of (value, log-probability) for each of the first values, from the second enumerator that is started."""
+    dist = make(model)
+    next(iter(dist.enumerator()), None)
+    return np.array(list(itertools.islice(dist.enumerator(), most)), dtype=float).reshape(-1, 2)
 
 
 def refuses_to_enumerate(make: Any, model: Any) -> bool:

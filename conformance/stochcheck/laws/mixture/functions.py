@@ -6,7 +6,7 @@ import numpy as np
 
 from stochcheck.arrays import Floats, Ints
 from stochcheck.evidence.tolerance import Comparison
-from stochcheck.laws.mixture.cases import AXES, EDGES, EVERY_SET, models
+from stochcheck.laws.mixture.cases import AXES, EDGES, EVERY_SET, TEXTBOOK, models
 from stochcheck.laws.mixture.data import points
 from stochcheck.laws.mixture.law import Model, law
 from stochcheck.laws.mixture.oracle import Mixture, Scores
@@ -14,7 +14,7 @@ from stochcheck.spec import Claims, Subject, close
 
 
 @law.numerical(
-    models(EVERY_SET, 1, EDGES, **AXES),
+    models(EVERY_SET, 1, EDGES + TEXTBOOK, **AXES),
     "mixture_log_density",
     formula="log p(x) = log sum over k of w_k f_k(x)",
     sharpen=True,
@@ -26,7 +26,10 @@ def log_density(subject: Subject, model: Model) -> Claims:
 
 
 @law.numerical(
-    models(EVERY_SET, 0.6, EDGES, **AXES), "mixture_posterior", formula="P(k | x) = w_k f_k(x) / p(x)", sharpen=True
+    models(EVERY_SET, 0.6, EDGES + TEXTBOOK, **AXES),
+    "mixture_posterior",
+    formula="P(k | x) = w_k f_k(x) / p(x)",
+    sharpen=True,
 )
 def posterior(subject: Subject, model: Model) -> Claims:
     """The posterior is each component's share of the density, also where they all underflow. It is 0 for a component

@@ -83,10 +83,11 @@ def score_claim(member: str, answer: Any, scores: Scores, x: Floats) -> Comparis
     OBJECT,
     source=API,
 )
-def object_batches(subject: Subject, model: Model, n: int) -> Claims:
+def object_batches(subject: Subject, model: Model, n: int, layout: int) -> Claims:
     """A seed fixes a sampler's draws bit for bit, however they are asked for: in one batch, one by one, or as
     `sample(3)` and then `sample(2)`."""
-    routes = drive(subject, drivers.batches, model, int(subject.chance.integers(2**31)), n)
+    # Layout 0 has seed 0, which careless code takes for none.
+    routes = drive(subject, drivers.batches, model, layout and int(subject.chance.integers(2**31)), n)
     batch, *others = (draws(answer, (n,)) for answer in routes.values())
     for route, other in zip(list(routes)[1:], others, strict=True):
         start = int(np.argmax(batch != other))

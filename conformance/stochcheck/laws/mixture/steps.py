@@ -16,6 +16,7 @@ from stochcheck.laws.mixture.cases import (
     EDGES,
     EVERY_SET,
     FEW_COUNTS,
+    TEXTBOOK,
     THE_EXAMPLE,
     models,
     varying,
@@ -42,7 +43,7 @@ HARD_DATA = THE_EXAMPLE | {"weighted": True, "outlier": 1000.0}
 
 
 @law.numerical(
-    models(EVERY_SET, 1, [*EDGES, *NEAR_THE_MAXIMUM, HARD_DATA], **AXES, **DATA),
+    models(EVERY_SET, 1, [*EDGES, *TEXTBOOK, *NEAR_THE_MAXIMUM, HARD_DATA], **AXES, **DATA),
     STEP,
     formula="r_ik = v_i P(k | x_i); w_k = sum_i r_ik / sum_i v_i; theta_k = argmax sum_i r_ik log f_k(x_i)",
     source=EM,

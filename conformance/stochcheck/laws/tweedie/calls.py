@@ -1,27 +1,15 @@
 """What must hold of a call, whatever the parameters: for any batch of points, and after any other call."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from stochcheck.arrays import Floats
 from stochcheck.laws.common.operations import NUDGE, require_own_answers
-from stochcheck.laws.tweedie.cases import CORE
-from stochcheck.laws.tweedie.functions import CLOSED_FORMS, EACH_FUNCTION, NUMERICAL, against_oracle, usual_inputs
-from stochcheck.laws.tweedie.law import FUNCTIONS, law
+from stochcheck.laws.tweedie.functions import CLOSED_FORMS, NUMERICAL, against_oracle, usual_inputs
+from stochcheck.laws.tweedie.law import EXAMPLE, FUNCTIONS, law
 from stochcheck.laws.tweedie.oracle import Tweedie
-from stochcheck.spec import Choice, Claims, Real, Space, Subject
-
-ORDINARY = Space(
-    {
-        "mu": Real(0.1, 1e3, plain=1.0),
-        "p": Real(1.1, 1.9, plain=1.5, spacing="even"),
-        "rate": Real(0.5, 20, plain=2.0),
-    },
-    derive=CORE.derive,
-    density=0.05,
-)
+from stochcheck.spec import Claims, Space, Subject
 
 BATCHES: dict[str, Callable[[Floats], Floats]] = {
     "one point": lambda at: at[:1],
@@ -35,7 +23,12 @@ LONG, LONG_QUANTILES = 2**12 + 1001, 2**10 + 101
 """Past the sizes at which code starts to work in blocks or to interpolate. A quantile takes a search, so has fewer."""
 
 
-@law.numerical(ORDINARY.but(operation=EACH_FUNCTION), *FUNCTIONS)
+def _at_the_example(operations: Sequence[str]) -> Space:
+    examples = [EXAMPLE | {"operation": name} for name in operations]
+    return Space({}, examples=examples, form=lambda case: case["operation"])
+
+
+@law.numerical(_at_the_example(FUNCTIONS), *FUNCTIONS)
 def batches(subject: Subject, operation: str, mu: float, phi: float, p: float) -> Claims:
     """A point gets the right answer whatever comes with it: alone, sorted either way, or repeated."""
     right = Tweedie(mu, phi, p)
@@ -44,15 +37,7 @@ def batches(subject: Subject, operation: str, mu: float, phi: float, p: float) -
         yield from against_oracle(subject, operation, right, arrange(at))
 
 
-@law.numerical(
-    replace(
-        ORDINARY,
-        axes={},
-        examples=[ORDINARY.complete({"operation": name}) for name in FUNCTIONS],
-        form=lambda case: case["operation"],
-    ),
-    *FUNCTIONS,
-)
+@law.numerical(_at_the_example(FUNCTIONS), *FUNCTIONS)
 def many_points(subject: Subject, operation: str, mu: float, phi: float, p: float) -> Claims:
     """In a call with thousands of points, each still gets the right answer, in its place."""
     right = Tweedie(mu, phi, p)
@@ -61,11 +46,13 @@ def many_points(subject: Subject, operation: str, mu: float, phi: float, p: floa
     yield from against_oracle(subject, operation, right, subject.chance.choice(at, size))
 
 
-@law.numerical(ORDINARY.but(operation=Choice(NUMERICAL, declinable=True)), *NUMERICAL)
+@law.numerical(_at_the_example(NUMERICAL), *NUMERICAL)
 def successive_calls(subject: Subject, operation: str, mu: float, phi: float, p: float) -> Claims:
     """An answer is right just after a call that differs only in one parameter, and only slightly."""
-    for changed in np.cumprod(np.where(np.eye(4, 3, -1), NUDGE, 1), axis=0) * [mu, phi, p]:
-        parameters = changed.tolist()
+    parameters = [mu, phi, p]
+    for nudged in (None, 0, 1, 2):
+        if nudged is not None:
+            parameters[nudged] *= NUDGE
         if operation in CLOSED_FORMS:
             yield from CLOSED_FORMS[operation](subject, *parameters)
         else:

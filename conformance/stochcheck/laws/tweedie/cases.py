@@ -36,6 +36,7 @@ CORE = Space(
         "rate": rates(0.01, 1e4),
     },
     examples=TEXTBOOK,
+    costly=lambda case: case["phi"] in (1, 2),
     derive=_dispersion_or_rate,
 )
 DRAWS = CORE.but(rate=rates(0.01, 1e3))
