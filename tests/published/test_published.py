@@ -16,7 +16,7 @@ EXPECTED = {
     "sklearn": ("gp.posterior gp.matern52_kernel gp.posterior_shape mixture.shape", "mixture.em_step"),
     "george": ("gp.posterior gp.log_marginal_likelihood gp.prior_reproducible gp.posterior_shape", ""),
     "scipy": ("tweedie.zero_mass gem.first_weight gp.prior_shape mixture.log_density mixture.shape", ""),
-    "mixle": ("tweedie.params crp.labels mixture.shape", "crp.extreme_logpmf mixture.object_scores"),
+    "mixle": ("tweedie.params crp.labels mixture.shape", "mixture.object_scores"),
     "statsmodels": ("tweedie.arguments_unchanged", "tweedie.logpdf tweedie.endpoints"),
     "glum": ("tweedie.arguments_unchanged", "tweedie.logpdf_accuracy"),
     "superglm": ("tweedie.logpdf tweedie.per_row_draws", ""),

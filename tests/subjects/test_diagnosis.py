@@ -1,6 +1,6 @@
 """The zoo shows that each mix-up gets its hint. A hint must also not be given where it is untrue."""
 
-from tests.subjects.judging import only_finding
+from tests.subjects.judging import judge
 
 
 def test_a_repair_that_only_makes_a_subject_agree_with_itself_is_no_diagnosis(write, connect):
@@ -11,7 +11,7 @@ def test_a_repair_that_only_makes_a_subject_agree_with_itself_is_no_diagnosis(wr
         def tweedie_cdf(y, mu, phi, p):
             if np.ndim(phi) and np.ndim(mu):
                 raise ValueError("one of the two at a time")
-            return -np.expm1(-y / np.ravel(mu)[0] / phi)
+            return y / (y + np.ravel(mu)[0] + 2 * phi)
         """
-    status, finding = only_finding(connect(write("subject.py", source)), "tweedie.per_row")
-    assert (status, finding.hints) == ("fail", [])
+    (result,) = judge(connect(write("subject.py", source)), "tweedie.per_row", profile="default").values()
+    assert (result.status, [finding.hints for finding in result.findings]) == ("fail", [[]])
