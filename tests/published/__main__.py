@@ -7,6 +7,8 @@ import argparse
 import json
 import sys
 
+import pytest
+
 import stochcheck
 from stochcheck.report import files
 from stochcheck.subjects.bundled import ADAPTERS
@@ -76,7 +78,10 @@ def main():
         parser.error(f"there is no library called {unknown.pop()}")
     problems = []
     for name in options.libraries or LIBRARIES:
-        examined = examine(name, options)
+        try:
+            examined = examine(name, options)
+        except pytest.skip.Exception as missing:
+            sys.exit(missing.msg)
         results = pages.read_results() | {name: examined}
         written = {pages.RESULTS: json.dumps(results, indent=1, sort_keys=True) + "\n", **pages.render(results)}
         for path, text in written.items():
