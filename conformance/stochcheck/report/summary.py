@@ -61,10 +61,10 @@ class Standing:
     def ruled_out(self) -> str:
         """For a law that passed, how far off its first few parameters can be in the draws."""
         bounds: dict[str, str] = {}
-        for check in self.checks if self.status == "pass" else ():
-            for estimate in check.estimates:
-                if estimate.expected == 1:
-                    bounds.setdefault(estimate.direction, wording.deviation(estimate, estimate.rules_out))
+        estimates = [estimate for check in self.checks for estimate in check.estimates if self.status == "pass"]
+        # Ratios read best. A law without any has the shares of its draws, other than those of far tails.
+        for estimate in [e for e in estimates if e.expected == 1] or [e for e in estimates if e.expected > 0.01]:
+            bounds.setdefault(estimate.direction, wording.deviation(estimate, estimate.rules_out))
         return ", ".join(f"{name} within {bound}" for name, bound in list(bounds.items())[:2])
 
 
