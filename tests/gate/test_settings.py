@@ -27,6 +27,7 @@ def plan():
         ('require = "wait"', "require: Input should be a valid list"),
         ("level = ", "is not valid TOML"),
         ('require = ["wiat"]', "require: there is no law, check or operation called 'wiat'; did you mean wait?"),
+        ('require = ["wait.extreme"]', "require: wait.extreme is a strict check"),
         ("[[points.wiat]]\nrate = 1", "points.wiat: there is no law or check called 'wiat'"),
         ("[[points.wait]]\nrat = 1", "points.wait[1]: wait has no parameter 'rat'"),
         ("[[points.wait]]\nrate = -1", "rate must be a number from 1e-06 to 1000000 (got -1)"),
@@ -131,6 +132,14 @@ def test_a_tweedie_point_is_given_as_users_think_of_it():
         assert case == point | {"rate": pytest.approx(2e7**0.3 / 90)}
     with pytest.raises(UsageError, match="rate must be"):
         vet(Plan(points={"tweedie": [point | {"phi": -1}]}), known)
+
+
+def test_a_check_is_never_taken_to_a_size_at_which_it_means_nothing():
+    known, name = catalogue.load(), "gem.independent_fractions"
+    with pytest.raises(UsageError, match="can be run at this point"):
+        vet(Plan(points={name: [{"K": 1}]}), known)
+    widened = Tailored(known.checks[name], Plan(ranges={name: {"K": {"min": 1}}}), known)
+    assert min(case["K"] for case in widened.generated()) == 2
 
 
 def test_every_generated_case_can_be_stored():

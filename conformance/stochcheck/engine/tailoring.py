@@ -2,7 +2,7 @@
 
 A point or range for a whole law goes to each check that has its parameters. Some checks keep to a part of their
 law's core range, because draws grow too costly beyond it, say. Those limits give way only to a point or range
-that names the check itself.
+that names the check itself. Limits on a size or a count never do: a check of pairs means nothing with one member.
 """
 
 import math
@@ -105,7 +105,7 @@ class Tailored:
         """How far a point or a range for the addressee may take an axis."""
         law, axis = self.standard.law, self.standard.space.axes[name]
         low, high = limits(self.catalogue, law, name)
-        if addressee == self.standard.id or not isinstance(axis, Real | Integer):
+        if not isinstance(axis, Real | Integer) or (addressee == self.standard.id and isinstance(axis, Real)):
             return low, high
         core_low, core_high = limits(self.catalogue, law, name, core=True)
         return axis.low if axis.low > core_low else low, axis.high if axis.high < core_high else high

@@ -14,6 +14,8 @@ def vet(plan: Plan, catalogue: Catalogue) -> None:
     laws = [law.name for law in catalogue.laws]
     for name in plan.require:
         _known("require", name, "law, check or operation", [*laws, *catalogue.checks, *catalogue.operations])
+        if name in catalogue.checks and catalogue.checks[name].level not in ("core", plan.level):
+            raise UsageError(f"require: {name} is a strict check, which a run at the core level leaves out")
     for name, ranges in plan.ranges.items():
         checks = _addressed(f"ranges.{name}", name, catalogue)
         _vet_region(f"ranges.{name}", ranges, checks)
