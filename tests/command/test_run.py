@@ -67,6 +67,13 @@ def test_an_interrupted_run_leaves_an_incomplete_report_without_waiting(project,
     assert (project.report().verdict, project.report().stopped) == ("incomplete", "the run was interrupted")
 
 
+def test_a_reader_that_leaves_early_changes_neither_the_report_nor_the_status(project):
+    with project.start("run", "--only", "wait.mean") as process:
+        process.stdout.close()
+        process.stderr.close()
+    assert (process.returncode, project.report().verdict) == (0, "pass")
+
+
 def test_an_interruption_at_the_very_start_leaves_no_older_pass(project, monkeypatch):
     assert project.run("--only", "wait.mean").status == 0
     find = settings.find

@@ -22,8 +22,6 @@ def report(
     It reads report.json alone, and starts no subject.
     Exit status: 0 all were written, whatever the verdict; 2 the record cannot be read; 3 a file cannot be written.
     """
-    from rich.console import Console
-
     from stochcheck.report import files, terminal
     from stochcheck.report.verdict import decided
 
@@ -36,9 +34,9 @@ def report(
         raise UsageError(f"{folder} holds another run's {files.RECORD}: choose another folder with --out")
     folder.mkdir(parents=True, exist_ok=True)
     if problems := files.render(record, folder):
-        terminal.say(Console(file=sys.stderr), f"stochcheck: {problems[0]}")
+        terminal.say(terminal.Screen(file=sys.stderr), f"stochcheck: {problems[0]}")
         raise Exit(3)
-    terminal.show(record, path, Console(), folder)
+    terminal.show(record, path, terminal.Screen(), folder)
 
 
 @commands.command()

@@ -19,15 +19,13 @@ def replay(
     It starts the subject that the report names, so replay only reports that you trust.
     Exit status: 0 all now pass; 1 one still fails; 2 nothing could be replayed.
     """
-    from rich.console import Console
-
     from stochcheck.engine.replay import replay_report
     from stochcheck.report import terminal
     from stochcheck.report.verdict import ExitStatus
     from stochcheck.subjects.target import Target
 
     other = Target(subject=subject, python=python, command=command) if subject or python or command else None
-    console, results = Console(), []
+    console, results = terminal.Screen(), []
     for result in replay_report(report, only or (), other):
         results.append(result)
         if result.findings:

@@ -67,23 +67,19 @@ def run(
         out = setup.out or LATEST
         session.claim(session.blank_report(setup.plan, out), out)
 
-    from rich.console import Console
-
     from stochcheck.report import terminal
 
     folder = out.absolute()
-    with terminal.progress(Console(file=sys.stderr)) as on_progress, contextlib.chdir(setup.directory):
+    with terminal.progress(terminal.Screen(file=sys.stderr)) as on_progress, contextlib.chdir(setup.directory):
         report = session.run(setup.plan, folder, setup.workers, on_progress, setup.hosts)
     conclude(report, out)
 
 
 def conclude(report: "Report", out: Path) -> NoReturn:
-    from rich.console import Console
-
     from stochcheck.report import files, terminal
     from stochcheck.report.verdict import job_status
 
-    terminal.show(report, out / files.RECORD, Console())
+    terminal.show(report, out / files.RECORD, terminal.Screen())
     raise Exit(job_status(report))
 
 

@@ -1,5 +1,6 @@
 """The terminal: progress while a run goes, then failures first, a line for each law, and the verdict last."""
 
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -24,6 +25,16 @@ STYLES = {
 
 OnProgress = Callable[[CheckResult, int, int], None]
 """(the latest result, the number done, the number selected)"""
+
+
+class Screen(Console):
+    """A console whose reader may leave early, as `head` does. rich would exit with 1, which blames the subject."""
+
+    def on_broken_pipe(self) -> None:
+        self.quiet = True
+        # Python flushes the stream once more as it exits.
+        with Path(os.devnull).open("w") as nowhere:
+            os.dup2(nowhere.fileno(), self.file.fileno())
 
 
 @contextmanager
