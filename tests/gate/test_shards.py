@@ -34,8 +34,9 @@ def test_a_shard_with_nothing_to_judge_is_green_and_requirements_wait_for_the_me
 
 def test_shards_that_judged_nothing_merge_to_no_pass(project):
     project.subject(without=["wait_mean"])
-    assert project.run("--shard", "1/1", "--only", "wait.mean", "--out", "shard").status == 0
-    assert project("merge", "shard").status == 2
+    statuses = [project.run("--shard", f"{i}/2", "--only", "wait.mean", "--out", f"shard{i}").status for i in (1, 2)]
+    assert statuses == [2, 0]
+    assert project("merge", "shard1", "shard2").status == 2
 
 
 def test_merge_refuses_what_is_not_one_whole_run(project):

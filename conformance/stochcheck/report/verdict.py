@@ -27,8 +27,12 @@ def exit_status(report: Report) -> ExitStatus:
 
 def job_status(report: Report) -> ExitStatus:
     """The status of the process. A shard that had nothing to judge has done its job: the merge has the last word."""
-    status = exit_status(report)
-    return ExitStatus.CONFORMS if report.plan.shard and status == ExitStatus.NOTHING_JUDGED else status
+    status, shard = exit_status(report), report.plan.shard
+    if shard is None or status != ExitStatus.NOTHING_JUDGED:
+        return status
+    # The first shard is dealt the first check that the subject supports. If it has none, no shard has.
+    hopeless = shard.index == 1 and not any(check.cases.outcomes for check in report.checks)
+    return status if hopeless or shard.count == 1 else ExitStatus.CONFORMS
 
 
 def decided(report: Report) -> Report:
