@@ -39,4 +39,8 @@ def test_an_incomplete_or_missing_report_is_never_a_clean_comparison(project):
     project.run("--out", "old")
     files.write(project.report("old").model_copy(update={"stopped": "interrupted"}), project.folder / "new")
     assert project("compare", "old", "new").status == 3
+    report = project.report("old")
+    unfinished = {"checks": report.checks[1:], "unfinished": {report.checks[0].id: "a fault of the suite's own"}}
+    files.write(report.model_copy(update=unfinished), project.folder / "new")
+    assert project("compare", "old", "new").status == 3
     assert "cannot read" in project.refusal("compare", "old", "nowhere")

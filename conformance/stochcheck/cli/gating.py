@@ -101,6 +101,7 @@ def compare(
     """
     from stochcheck.gate import comparing
     from stochcheck.report import files
+    from stochcheck.report.verdict import ExitStatus, exit_status
 
     if digits is not None and not 0 < digits <= 16:
         raise UsageError(f"--digits must be above 0 and at most 16 (got {digits})")
@@ -111,8 +112,8 @@ def compare(
     for change in changes:
         _say(f"{change.kind:<14} {change.name}: {change.detail}")
     for path, report in ((old, before), (new, after)):
-        if report.stopped or report.unfinished:
-            _say(f"{path} is incomplete: {report.stopped or 'some checks did not finish'}")
+        if report.unfinished or exit_status(report) == ExitStatus.INCOMPLETE:
+            _say(f"{path} is incomplete: {report.stopped or 'some checks have no verdict'}")
     counts = {kind: sum(change.kind == kind for change in changes) for kind in comparing.KINDS}
     _say("; ".join(f"{kind}: {count}" for kind, count in counts.items() if count) or "No change.")
     raise Exit(comparing.status(before, after, changes))

@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 
 from stochcheck.plan import PROFILES
 from stochcheck.report.record import CheckResult, Report
-from stochcheck.report.verdict import ExitStatus, exercised
+from stochcheck.report.verdict import ExitStatus, exercised, exit_status
 
 Kind: TypeAlias = Literal["regression", "lost coverage", "lost accuracy", "fix", "new coverage", "still failing"]
 
@@ -40,7 +40,7 @@ def compare(old: Report, new: Report, digits: float | None = None) -> list[Chang
 
 
 def status(old: Report, new: Report, changes: list[Change]) -> ExitStatus:
-    if old.stopped or new.stopped:
+    if ExitStatus.INCOMPLETE in (exit_status(old), exit_status(new)):
         return ExitStatus.INCOMPLETE
     if any(change.kind in WORSE for change in changes):
         return ExitStatus.DOES_NOT_CONFORM
