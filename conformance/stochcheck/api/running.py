@@ -16,7 +16,7 @@ def run(subject: SubjectLike = None, *, config: Config = True, **options: Any) -
     only if `out` is given. Raises UsageError if the options or the subject cannot be used.
     """
     setup = set_up(subject, config, options)
-    out = setup.out.absolute() if setup.out and "out" in options else None
+    out = setup.out.absolute() if setup.out and options.get("out") is not None else None
     with surroundings(setup):
         report = session.run(setup.plan, out, setup.workers, hosts=setup.hosts)
     if report.stopped == session.INTERRUPTED:
