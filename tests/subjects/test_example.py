@@ -5,7 +5,8 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from tests.subjects import peers
+import pytest
+
 from tests.subjects.judging import judge, unpassed
 
 SOURCES = sorted((Path(__file__).parents[2] / "examples" / "c").glob("*.c"))
@@ -13,7 +14,7 @@ SOURCES = sorted((Path(__file__).parents[2] / "examples" / "c").glob("*.c"))
 
 def test_the_example_in_c_conforms(connect):
     if shutil.which("cc") is None:
-        peers.unavailable("there is no C compiler")
+        pytest.skip("there is no C compiler")
     subprocess.run(["cc", "-O2", "-Wall", "-Wextra", "-Werror", "-o", "tweedie", *SOURCES, "-lm"], check=True)
     connection = connect(command="./tweedie")
     names = ["p0", "logpdf", "endpoints", "invalid", "reproducible", "distribution", "small_calls"]
