@@ -7,7 +7,10 @@ from scipy.optimize import brentq
 from tests.published.fault import REFUSAL, Fault, Library
 from tests.reference.exact import mp, tweedie_logpdf, tweedie_tail
 
-LOGPDF = "tweedie.logpdf* tweedie.extreme tweedie.far_tails tweedie.scaling tweedie.per_row* tweedie.input_forms"
+LOGPDF = (
+    "tweedie.logpdf* tweedie.extreme tweedie.far_tails tweedie.scaling tweedie.per_row* tweedie.input_forms "
+    "tweedie.successive_calls"
+)
 
 
 def cdf(*arguments):

@@ -31,7 +31,7 @@ def test_a_seed_fixes_the_cases_and_another_changes_them():
     assert generate(SPACE, 48, [1, 2, 3, 4]) == generate(SPACE, 48, [1, 2, 3, 4]) != generate(SPACE, 48, [1, 2, 3, 5])
 
 
-def test_the_source_documents_example_is_always_a_case():
+def test_the_worked_example_is_always_a_case():
     example = generate(DRAWS, 8, [0])[0]
     assert (example["mu"], example["phi"], example["p"]) == (3, 1.5, 1.6)
     assert np.exp(-example["rate"]) == pytest.approx(0.0753, abs=5e-5)

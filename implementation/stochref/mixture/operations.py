@@ -1,4 +1,4 @@
-"""The contract's five mixture operations, on models given as plain data."""
+"""The five `mixture_*` functions, on models given as plain data."""
 
 import math
 from collections.abc import Iterable, Mapping

@@ -1,4 +1,4 @@
-"""Restaurant faults written from the contract alone, without sight of the checks."""
+"""Restaurant faults written from the operations' descriptions alone, without sight of the checks."""
 
 import numpy as np
 from scipy.special import gammaln

@@ -1,4 +1,4 @@
-"""Dirichlet-process faults written from the contract alone, without sight of the checks."""
+"""Dirichlet-process faults written from the operations' descriptions alone, without sight of the checks."""
 
 import numpy as np
 

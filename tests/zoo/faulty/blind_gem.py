@@ -1,4 +1,4 @@
-"""Stick-breaking faults written from the contract alone, without sight of the checks."""
+"""Stick-breaking faults written from the operations' descriptions alone, without sight of the checks."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Gaussian-process faults written from the contract alone, without sight of the checks."""
+"""Gaussian-process faults written from the operations' descriptions alone, without sight of the checks."""
 
 import numpy as np
 

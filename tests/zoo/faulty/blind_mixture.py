@@ -1,4 +1,4 @@
-"""Mixture faults written from the contract alone, without sight of the checks."""
+"""Mixture faults written from the operations' descriptions alone, without sight of the checks."""
 
 import numpy as np
 

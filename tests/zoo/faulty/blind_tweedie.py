@@ -1,4 +1,4 @@
-"""Tweedie faults written from the contract alone, without sight of the checks."""
+"""Tweedie faults written from the operations' descriptions alone, without sight of the checks."""
 
 import numpy as np
 from scipy import special

@@ -98,7 +98,7 @@ def sample_centred_on_its_own_mean(covariance, variance, n, rng):
 
 @in_both("large_calls")
 def every_chunk_seeded_alike(covariance, variance, n, rng):
-    return np.resize(right(covariance, variance, min(n, 500_000 // len(covariance)), rng), (n, len(covariance)))
+    return np.resize(right(covariance, variance, min(n, 50_000 // len(covariance)), rng), (n, len(covariance)))
 
 
 @fault(PRIOR, "gp.prior_shape", hint="transposed")

@@ -64,7 +64,7 @@ def square_matrices_taken_for_symmetric(X1, X2, lengthscale, variance):
     return np.triu(K) + np.triu(K, 1).T if len(X1) == len(X2) else K
 
 
-@fault(RBF, "gp.rbf_kernel")
+@fault(RBF, "gp.rbf_kernel", profile="default")
 def last_partial_block_left_empty(X1, X2, lengthscale, variance):
     K = stochref.rbf_kernel(X1, X2, lengthscale, variance)
     K[max(len(K) // 512, 1) * 512 :] = 0

@@ -91,7 +91,7 @@ def points_on_a_line_taken_for_a_grid(Xtr, ytr, Xte, kernel, noise):
     return conditioned(toeplitz(A[0]) if Xtr.shape[1] == 1 else A, ytr, kernel(Xtr, Xte), kernel(Xte, Xte))
 
 
-@fault(POSTERIOR, "gp.posterior")
+@fault(POSTERIOR, "gp.posterior", profile="default")
 def at_most_a_thousand_observations_used(Xtr, ytr, Xte, kernel, noise):
     return right(Xtr[:1000], ytr[:1000], Xte, kernel, noise)
 
@@ -102,7 +102,7 @@ def targets_predicted_in_independent_batches(Xtr, ytr, Xte, kernel, noise):
     return np.concatenate([mean for mean, _ in batches]), block_diag(*(covariance for _, covariance in batches))
 
 
-@fault(POSTERIOR, "gp.posterior")
+@fault(POSTERIOR, "gp.posterior", profile="default")
 def large_problems_declined(Xtr, ytr, Xte, kernel, noise):
     if len(Xtr) > 1000:
         raise NotImplementedError("too many points")

@@ -78,8 +78,8 @@ def stratified_uniforms(alpha, K, n, rng):
 @fault(GEM, "gem.large_calls")
 def last_partial_block_left_empty(alpha, K, n, rng):
     weights = stochref.gem_rng(alpha, K, n, rng)
-    if n > 2**16:
-        weights[n - n % 2**16 :] = 0
+    if n > 2**13:
+        weights[n - n % 2**13 :] = 0
     return weights
 
 

@@ -115,16 +115,16 @@ def repeats_view(
     """How many of a sample's first `most` values equal an earlier one.
 
     Correct code repeats itself too. If no single value has more than probability q, the chance that the next
-    repeats one of fewer than `most` is below `most` q, whatever came before. Atoms and outer cells are left out.
+    repeats one of fewer than `most` is below `most` q, whatever came before. Atoms and outer cells are left out, so
+    that is divided by the chance of being counted at all.
     """
     edges, masses = partition.edges, partition.probabilities[1:-1]
     spacing = precision.eps * np.maximum(np.abs(edges[:-1]), np.abs(edges[1:]))
     # Of a cell's mass, one representable value takes at most 16 times its even share, or 16 of the generator's steps.
     heaviest = 16 * np.maximum(masses * spacing / np.diff(edges), precision.grain)
     smooth = (most * heaviest < 0.25) & ~((edges[:-1] < 0) & (edges[1:] >= 0) & (np.diff(edges) < 1e3 * precision.tiny))
-    if not smooth.any():
+    if not smooth.any() or (chance := most * float(heaviest[smooth].max() / masses[smooth].sum())) > 0.5:
         return []
-    chance = most * float(heaviest[smooth].max())
 
     def count(sample: Any) -> Ints:
         ordered = np.sort(values(sample).ravel()[:most])
