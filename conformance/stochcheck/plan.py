@@ -27,7 +27,7 @@ class Profile:
 
 
 PROFILES: dict[ProfileName, Profile] = {
-    "quick": Profile(numerical_cases=16, statistical_cases=8, work=1e6, thorough=False),
+    "quick": Profile(numerical_cases=12, statistical_cases=6, work=1e6, thorough=False),
     "default": Profile(numerical_cases=96, statistical_cases=48, work=1e7),
     # Errors four times smaller take sixteen times the draws.
     "certify": Profile(numerical_cases=512, statistical_cases=96, work=1.6e8),

@@ -5,9 +5,8 @@ import math
 from collections.abc import Iterable, Sequence
 
 import numpy as np
-from scipy.stats import qmc
 
-from stochcheck.arrays import Ints
+from stochcheck.arrays import Floats, Ints
 from stochcheck.engine import search
 from stochcheck.spec import Case, Choice, Integer, Real, Space
 
@@ -25,9 +24,8 @@ def generate(space: Space, count: int, seed: Sequence[int], *, thorough: bool = 
     rng = np.random.default_rng(seed)
     count = max(2, round(count * space.density))
     landmarks = _landmarks(space, rng, None if thorough else count)
-    # The engine's positional seed is `seed` in older SciPy and `rng` in newer; both still take `seed`.
-    points = qmc.Sobol(len(space.axes), seed=rng).random_base2(math.ceil(math.log2(count + len(landmarks))))
-    swept = [_at(space, point) for point in points[: count + len(landmarks)].tolist()]
+    sweep = _sobol if thorough else _latin_hypercube
+    swept = [_at(space, point) for point in sweep(count + len(landmarks), len(space.axes), rng).tolist()]
     chosen = [
         *examples,
         *(case | corner for case, corner in zip(swept, _corners(space, count, rng), strict=False)),
@@ -53,6 +51,19 @@ def divisions(space: Space, cases: Sequence[Case]) -> list[Ints]:
             ranks = np.searchsorted(np.sort(values), values)
             found += [ranks * regions // len(cases) for regions in (3, 12) if 2 * regions <= len(cases)]
     return found
+
+
+def _sobol(count: int, dimensions: int, rng: np.random.Generator) -> Floats:
+    from scipy.stats import qmc
+
+    # The keyword is `seed` in older SciPy and `rng` in newer, which still takes `seed`.
+    points: Floats = qmc.Sobol(dimensions, seed=rng).random_base2(math.ceil(math.log2(count)))[:count]
+    return points
+
+
+def _latin_hypercube(count: int, dimensions: int, rng: np.random.Generator) -> Floats:
+    """As good for a handful of points, and it spares a quick run the half second of importing scipy.stats."""
+    return (rng.random((count, dimensions)).argsort(axis=0) + rng.random((count, dimensions))) / count
 
 
 def _at(space: Space, point: Sequence[float]) -> Case:

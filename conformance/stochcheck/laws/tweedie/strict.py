@@ -95,18 +95,19 @@ def extreme_draws(subject: Subject, mu: float, phi: float, p: float) -> Experime
     return made.experiment(View.of("draws", cells, cells.shapes(4, stated=True) + cells.tail_sets(), learn=True))
 
 
-@law.numerical(
+EVERY_FORM = replace(
     CORE.but(
-        0.4,
+        0.2,
         mu=Real(20, 1e5, plain=20.0),
         rate=Real(0.5, 50, plain=2.0),
         operation=EACH_FUNCTION,
         form=Choice(list(FORMS)),
     ),
-    *FUNCTIONS,
-    level="strict",
-    may_refuse=True,
+    examples=[{"operation": operation, "form": form} for operation in FUNCTIONS for form in FORMS],
 )
+
+
+@law.numerical(EVERY_FORM, *FUNCTIONS, level="strict", may_refuse=True)
 def input_forms(subject: Subject, operation: str, mu: float, phi: float, p: float, form: str) -> Claims:
     """Given a list, a scalar, a matrix, integers or single precision, a function answers rightly in that shape, or
     refuses. Single precision in allows single precision out."""
