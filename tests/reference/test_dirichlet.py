@@ -109,3 +109,13 @@ def test_atoms_may_be_vectors_but_must_number_k():
     assert dp_random_measure(1.0, lambda count: rng.random((count, 3)), 5, rng)[0].shape == (5, 3)
     with pytest.raises(ValueError, match="atoms_rng"):
         dp_random_measure(1.0, lambda count: rng.random(count + 1), 5, rng)
+
+
+@pytest.mark.parametrize("alpha", [1e-12, 0.7, 300.0, 1e15])
+@pytest.mark.parametrize("sizes", [[127], [128], [129, 3], [5, 100_000, 200]])
+def test_large_tables_are_summed_in_closed_form_to_the_last_digits(alpha, sizes):
+    exact = mp.mpf(alpha)
+    right = len(sizes) * mp.log(exact) + mp.fsum(map(mp.loggamma, sizes))
+    right += mp.loggamma(exact) - mp.loggamma(exact + sum(sizes))
+    labels = np.repeat(np.arange(len(sizes)), sizes)
+    assert crp_logpmf(labels, alpha) == pytest.approx(float(right), rel=2e-15, abs=0)

@@ -7,12 +7,14 @@ from numpy.typing import ArrayLike
 
 from stochref.arguments import Floats, Integers, as_count
 from stochref.dirichlet.sticks import ALPHA
-from stochref.numerics.compiled import compiled
+from stochref.numerics.compiled import compiled, helper
 from stochref.numerics.streams import draw_seeds, new_stream, seed_stream, uniform
 
 # B(2k) / 2k, of the digamma function's asymptotic series. From 16 up, the next term is below 1e-18.
 _DIGAMMA = (1 / 12, -1 / 120, 1 / 252, -1 / 240, 1 / 132, -691 / 32760, 1 / 12)
 _DIGAMMA_FROM = 16
+# From this many at a table, three terms of Stirling's series are exact in doubles.
+_ONE_BY_ONE = 64
 
 
 @compiled
@@ -57,13 +59,32 @@ def _table_sizes(labels: ArrayLike) -> Integers:
     return np.bincount(labels.astype(np.int64, copy=False))
 
 
+@helper
+def _stirling_gap(x: float, rivals: float) -> float:
+    """The remainder of Stirling's series at x + rivals, less that at x, with their difference factored out."""
+    a, b = 1 / x, 1 / (x + rivals)
+    square, product = a * a + b * b, a * b
+    series = 1 / 12 - (square + product) / 360 + (square * (square + product) - product * product) / 1260
+    return -rivals * b * a * series
+
+
+@helper
+def _late_arrivals(size: float, rivals: float) -> float:
+    """The sum of log1p(rivals / seated) over seated from _ONE_BY_ONE up to `size`, in constant time."""
+    ends = (size - 0.5) * math.log1p(rivals / size) - (_ONE_BY_ONE - 0.5) * math.log1p(rivals / _ONE_BY_ONE)
+    remainders = _stirling_gap(size, rivals) - _stirling_gap(float(_ONE_BY_ONE), rivals)
+    return ends + rivals * math.log1p((size - _ONE_BY_ONE) / (_ONE_BY_ONE + rivals)) + remainders
+
+
 @compiled
 def _log_probability(sizes: Integers, alpha: float) -> float:
     """Seat the tables one after another. Every term has the same sign, so nothing cancels."""
     total = lost = before = 0.0
     for size in sizes:
-        for seated in range(size):
-            if seated:
+        for seated in range(size if size < 2 * _ONE_BY_ONE else _ONE_BY_ONE + 1):
+            if seated == _ONE_BY_ONE and size >= 2 * _ONE_BY_ONE:
+                term = _late_arrivals(float(size), alpha + before)
+            elif seated:
                 term = math.log1p((alpha + before) / seated)
             elif before < 1e100 * alpha:
                 term = math.log1p(before / alpha)
