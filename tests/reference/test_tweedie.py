@@ -223,3 +223,10 @@ def test_memory_does_not_grow_with_the_rate():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 4 * draws.nbytes
+
+
+@pytest.mark.parametrize(("rate", "p"), [(22, 1.5), (13, 1.9), (30, 1.7), (43, 1.9)])
+def test_the_lower_tail_is_exact_where_its_sum_begins_to_stride(rate, p):
+    parameters = (1.0, 1 / (rate * (2 - p)), p)
+    right = exact.tweedie_tail(0.98, *parameters, upper=False)
+    assert tweedie_cdf(0.98, *parameters) == pytest.approx(right, rel=1e-14, abs=0)

@@ -30,6 +30,8 @@ from stochref.tweedie.parameters import (
 # A tail takes about 15 sqrt(min(rate, shape)) terms; this keeps one to a millisecond or two.
 MOST_RATE_AND_SHAPE = 1e6
 _NEGLIGIBLE = 2.0**-57
+# Striding needs terms that vanish at a count of 0. A lower tail's fall only as the Poisson weights do, to exp(-peak).
+_FAR_FROM_ZERO = 42.0
 _NANOSECONDS = 2000  # for one point, roughly
 
 
@@ -51,7 +53,8 @@ def _side(y: float, mu: float, phi: float, p: float, rate: float, upper: bool) -
     # Counts are held as offsets from the rate, which keeps their digits however large the rate is.
     tilt = (2.0 - p) * log_ratio(y, mu)
     peak_offset = rate * math.expm1(max(tilt, 0.0) if upper else min(tilt, 0.0))
-    step = stride(min(rate, rate + peak_offset), shape)
+    peak = min(rate, rate + peak_offset)
+    step = stride(peak, shape) if peak > _FAR_FROM_ZERO else 1.0
     origin = step * np.ceil((peak_offset + rate % step) / step) - rate % step
     origin = max(origin, step - rate)
     y_offset = rate * ((y - mu) / mu)
