@@ -142,3 +142,8 @@ def measure_from_a_fresh_generator(alpha, atoms_rng, K, rng):
 @fault(DP, "dp.extreme", "dp.invalid", level="strict")
 def textbook_measure(alpha, atoms_rng, K, rng):
     return atoms_rng(K), broken(1 - rng.random(K) ** (1 / alpha))
+
+
+@fault(GEM, "gem.truncated")
+def weights_padded_against_zero(alpha, K, n, rng):
+    return stochref.gem_rng(alpha, K, n, rng) + 1e-6

@@ -10,7 +10,7 @@ from stochcheck.laws.common.operations import require_own_answers, require_refus
 from stochcheck.laws.common.sampler import Sampler, require_of_sampler
 from stochcheck.laws.gem import oracle
 from stochcheck.laws.gem.law import CORE, EXTREME_ALPHA, law
-from stochcheck.laws.gem.sticks import Sticks, mean_direction, require_remainder, stick_weights
+from stochcheck.laws.gem.sticks import Sticks, mean_direction, require_remainder, stick_weights, weight_limits
 from stochcheck.spec import RNG, Average, Claims, Experiment, Integer, Subject, View
 
 SOME = CORE.but(density=0.25)
@@ -98,7 +98,6 @@ def remainder(subject: Subject, alpha: float, K: int) -> Experiment:
 
 
 def sampler(subject: Subject, alpha: float, K: int, **_: object) -> Sampler:
-    rounding = oracle.sum_rounding(K, subject.precision)
     return Sampler(
         subject,
         "gem_rng",
@@ -107,7 +106,7 @@ def sampler(subject: Subject, alpha: float, K: int, **_: object) -> Sampler:
         cost=cost(K),
         shape=(K,),
         summary=lambda w: w[:, 0],
-        support=(-rounding, 1 + rounding),
+        support=weight_limits(K, subject),
         neighbours=lambda n: [(alpha / 2, K, n, RNG)],
     )
 

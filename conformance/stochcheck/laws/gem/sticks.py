@@ -9,6 +9,7 @@ import numpy as np
 from scipy.special import gammaincc
 
 from stochcheck.arrays import Bools, Floats, Ints
+from stochcheck.evidence.tolerance import RELATIVE_TOLERANCE, ROUNDINGS
 from stochcheck.laws.common.dependence import SIDE
 from stochcheck.laws.gem import oracle
 from stochcheck.spec import Direction, Effect, Partition, Subject, View, WrongAnswer, draws, holds
@@ -18,11 +19,20 @@ NEVER = 1e-25
 """An event this rare adds nothing to the false-alarm bound, however many cases look for it."""
 
 
+def weight_limits(sticks: int, subject: Subject) -> tuple[float, float]:
+    """The least that a weight may be, and the most that it or a sum of them may be.
+
+    A sum is a probability, so it has the core tolerance. Weights that come from logarithms exceed a few ulps.
+    """
+    rounding = oracle.sum_rounding(sticks, subject.precision)
+    return -rounding, 1 + rounding + max(RELATIVE_TOLERANCE["core"], ROUNDINGS * subject.precision.eps)
+
+
 def stick_weights(answer: object, shape: tuple[int, ...], subject: Subject) -> Floats:
-    """The answer as rows of weights, which are not negative and do not sum past 1 by more than rounding."""
-    rounding = oracle.sum_rounding(shape[-1], subject.precision)
-    weights = draws(answer, shape, low=-rounding, high=1 + rounding)
-    if (total := float((weights @ np.ones(shape[-1])).max())) > 1 + rounding:
+    """The answer as rows of weights, which are not negative and do not sum past 1."""
+    least, most = weight_limits(shape[-1], subject)
+    weights = draws(answer, shape, least, most)
+    if (total := float((weights @ np.ones(shape[-1])).max())) > most:
         raise WrongAnswer("the sum of a stick's weights", "at most 1", repr(total))
     return weights
 
