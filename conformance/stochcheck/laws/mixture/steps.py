@@ -75,6 +75,8 @@ def monotone(subject: Subject, model: Model, rows: int, weighted: bool, layout: 
     if a component is about to collapse."""
     current = Mixture.of(model).held_in(subject.precision)
     x, weights = sample(current, rows, weighted, 0.0, layout)
+    # A right step may leave a row of weight 0 without support, and what follows from that is unspecified.
+    x, weights = x[weights > 0], weights[weights > 0]
     right, shares = current.step(x, weights, subject.precision), weights / weights.mean()
     for number in range(1, steps + 1):
         current = _normalised(stepped(subject, current, right, x, weights))
