@@ -65,8 +65,10 @@ def test_a_command_is_hashed_by_the_files_that_it_names(write, connect):
 
 
 def test_versions_are_those_of_distributions_whatever_their_import_names(write, connect):
-    versions = connect(write("subject.py", "import json\nfrom markdown_it import MarkdownIt")).greeting.versions
-    assert {"python", "numpy", "markdown-it-py"} <= versions.keys()
+    versions = connect(
+        write("subject.py", "import json\nfrom markdown_it import MarkdownIt\nimport stochref")
+    ).greeting.versions
+    assert {"python", "numpy", "markdown-it-py", "stochcheck"} <= versions.keys()
     assert all(version == importlib.metadata.version(name) for name, version in versions.items() if name != "python")
 
 

@@ -85,7 +85,14 @@ def _provides(distribution: metadata.Distribution, name: str, folder: Path) -> b
     if Path(str(distribution.locate_file(""))).resolve() == folder.resolve():
         listed = "\n" + (distribution.read_text("RECORD") or distribution.read_text("top_level.txt") or "")
         return any(f"\n{name}{ending}" in listed for ending in ("/", ".", "\n"))
-    origin = {} if _installed(folder) else json.loads(distribution.read_text("direct_url.json") or "{}")
+    if _installed(folder):
+        return False
+    # An editable install puts the folder on the path with a .pth file, or else records where it came from.
+    recorded = (line.partition(",")[0] for line in (distribution.read_text("RECORD") or "").splitlines())
+    pointers = (Path(str(distribution.locate_file(file))) for file in recorded if file.endswith(".pth"))
+    if any(pointer.is_file() and bytes(folder) in pointer.read_bytes().splitlines() for pointer in pointers):
+        return True
+    origin = json.loads(distribution.read_text("direct_url.json") or "{}")
     editable = origin.get("dir_info", {}).get("editable", False)
     return bool(editable) and origin["url"].rstrip("/") in (folder.as_uri(), folder.parent.as_uri())
 
