@@ -4,8 +4,10 @@ import difflib
 import importlib
 import pkgutil
 import runpy
+import sys
+import traceback
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -47,8 +49,7 @@ class Catalogue:
         known = [*(law.name for law in self.laws), *self.checks]
         for name in only:
             if name not in known:
-                near = difflib.get_close_matches(name, known, n=1)
-                advice = f"did you mean {near[0]}?" if near else "`stochcheck list` shows them."
+                advice = _nearest(name, known) or "`stochcheck list` shows them."
                 raise UsageError(f"there is no law or check called {name!r}; {advice}")
             if name in self.checks and self.checks[name].level not in ("core", level):
                 raise UsageError(f"{name} is a strict check: add --level strict")
@@ -60,7 +61,15 @@ class Catalogue:
 
 
 def load(extensions: Sequence[str] = ()) -> Catalogue:
-    return Catalogue([*_built_in(), *(law for extension in extensions for law in _declared_in(extension))])
+    added = [law for extension in extensions for law in _declared_in(extension)]
+    catalogue = Catalogue([*_built_in(), *added])
+    # A misspelt operation would only leave its check unsupported, and the run would pass without it.
+    for check in (check for law in added for check in law.checks):
+        for name in check.operations:
+            if name not in catalogue.operations:
+                advice = _nearest(name, catalogue.operations) or "add an Operation to its Law."
+                raise UsageError(f"{check.id} needs the operation {name!r}, which no law declares; {advice}")
+    return catalogue
 
 
 @cache
@@ -74,10 +83,25 @@ def _built_in() -> list[Law]:
 
 
 def _declared_in(extension: str) -> list[Law]:
+    """Like an adapter, an extension can import from its own folder and from the current one."""
+    is_file, before = extension.endswith(".py"), list(sys.path)
+    sys.path += [str(Path(extension).absolute().parent), str(Path.cwd())]
     try:
-        names = runpy.run_path(extension) if extension.endswith(".py") else vars(importlib.import_module(extension))
+        names = runpy.run_path(extension) if is_file else vars(importlib.import_module(extension))
+        laws = [value for value in names.values() if isinstance(value, Law)]
+        for check in (check for law in laws for check in law.checks):
+            check.vet()
     except Exception as error:
-        raise UsageError(f"the extension {extension} did not load: {type(error).__name__}: {error}") from None
-    if not (laws := [value for value in names.values() if isinstance(value, Law)]):
+        lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == extension]
+        where = f"{extension}, line {lines[-1]}," if lines else extension
+        raise UsageError(f"the extension {where} did not load: {type(error).__name__}: {error}") from None
+    finally:
+        sys.path[:] = before
+    if not laws:
         raise UsageError(f"the extension {extension} declares no Law")
     return laws
+
+
+def _nearest(name: str, known: Iterable[str]) -> str:
+    near = difflib.get_close_matches(name, known, n=1)
+    return f"did you mean {near[0]}?" if near else ""

@@ -1,7 +1,7 @@
 """What a numerical check yields."""
 
 import reprlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -25,6 +25,14 @@ class Held:
 Claims: TypeAlias = Iterator[Comparison | Held]
 
 
+def only_claims(yielded: Any) -> Claims:
+    """What a check yields. Anything but a claim, such as the False of a bare comparison, must not count as a pass."""
+    for claim in yielded if isinstance(yielded, Iterable) else [yielded]:
+        if not isinstance(claim, Comparison | Held):
+            raise TypeError(f"a numerical check must yield close, holds or refuses (got {reprlib.repr(claim)})")
+        yield claim
+
+
 def close(
     quantity: str,
     observed: Any,
@@ -35,6 +43,8 @@ def close(
     at: Mapping[str, ArrayLike] | None = None,
 ) -> Comparison:
     """Claim that the subject's answer has the expected shape and values. The scale defaults to the value."""
+    if not isinstance(at, Mapping | None):
+        raise TypeError('`at` names the inputs that belong to each value, as in at={"x": x}')
     right = np.asarray(expected, dtype=float)
     natural = np.abs(right) if scale is None else scale
     return Comparison(quantity, numbers(observed, right.shape, quantity), right, natural, conditioning, at or {})

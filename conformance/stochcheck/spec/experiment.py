@@ -102,3 +102,9 @@ class Experiment:
     """The numbers in one draw, by which the engine keeps a call's memory small."""
     size: int = 1
     """Where the experiment's draw is a whole call of the sampler, the sampler's draws in it."""
+
+    def __post_init__(self) -> None:
+        # Views are known by name, so all but one of those that share a name would go unjudged.
+        names = [view.name for view in self.views]
+        if repeated := [name for name in names if names.count(name) > 1]:
+            raise ValueError(f"two views of one experiment are called {repeated[0]!r}")

@@ -1,14 +1,15 @@
 """A law, its operations, and its requirements, each declared once with its check."""
 
 import inspect
+import json
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, TypedDict, TypeVar, Unpack, get_args
 
 from stochcheck.evidence.tolerance import Level
 from stochcheck.picture import Picture
-from stochcheck.spec.claims import Claims
+from stochcheck.spec.claims import Claims, only_claims
 from stochcheck.spec.experiment import Experiment
 from stochcheck.spec.space import Case, Space
 from stochcheck.subjects.subject import Mixup, Subject
@@ -29,24 +30,52 @@ class Operation:
     returns: str
 
 
-@dataclass(frozen=True)
+class Terms(TypedDict, total=False):
+    """What a check of either kind may declare."""
+
+    formula: str
+    level: Level
+    may_refuse: bool
+    """Whether raising is a right answer."""
+    source: str
+    """By default the law's."""
+    name: str
+    """By default the function's."""
+    statement: str
+    """By default the function's docstring."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class Check:
     id: str
     statement: str
-    formula: str
     source: str
     kind: Literal["numerical", "statistical"]
-    level: Level
     operations: tuple[str, ...]
     space: Space
     function: Callable[..., Any]
-    may_refuse: bool
+    formula: str = ""
+    level: Level = "core"
+    may_refuse: bool = False
     effort: float = 0.0
     accuracy: Level = "core"
+
+    def __post_init__(self) -> None:
+        if not self.statement:
+            raise ValueError(f"{self.id} needs a docstring that states its requirement")
+        if not isinstance(self.space, Space):
+            raise TypeError(f"{self.id} needs a Space of cases before its operations")
+        if self.level not in get_args(Level):
+            raise ValueError(f'the level of {self.id} must be "core" or "strict" (got {self.level!r})')
 
     @property
     def law(self) -> str:
         return self.id.partition(".")[0]
+
+    @property
+    def must_answer(self) -> bool:
+        """Whether it is an error to decline some cases of a form that the subject otherwise answers."""
+        return self.level == "core" and not self.may_refuse
 
     @property
     def visits_operations(self) -> bool:
@@ -55,7 +84,18 @@ class Check:
 
     def __call__(self, subject: Subject, case: Case) -> Any:
         wanted = case if self._parameters is None else {name: case[name] for name in self._parameters}
-        return self.function(subject, **wanted)
+        outcome = self.function(subject, **wanted)
+        return only_claims(outcome) if self.kind == "numerical" else outcome
+
+    def vet(self) -> None:
+        """Raise for a mistake in the cases that would otherwise show only in the middle of a run."""
+        for case in map(self.space.complete, self.space.examples or [{}]):
+            if missing := [name for name in self._parameters or () if name not in case]:
+                raise ValueError(f"{self.id} takes {missing[0]}, but its cases have only: {', '.join(case)}")
+            try:
+                json.dumps(case)
+            except TypeError as error:
+                raise TypeError(f"a case of {self.id} must be numbers, text and lists of them: {error}") from None
 
     @cached_property
     def _parameters(self) -> list[str] | None:
@@ -82,55 +122,37 @@ class Law:
     source: str = ""
     operations: Sequence[Operation] = ()
     mixups: Sequence[Mixup] = ()
+    forms: Sequence[str] | None = None
+    """The parameters that carry all that may be declined, such as a kernel. If given, a core call may be declined
+    only if the operation's example is too, when it has that call's values for these."""
     checks: list[Check] = field(default_factory=list, init=False)
     illustrations: list[Illustration] = field(default_factory=list, init=False)
 
+    def __post_init__(self) -> None:
+        if "." in self.name:
+            raise ValueError(f"a law's name cannot have a dot, which parts it from a check's (got {self.name!r})")
+
     def numerical(
-        self,
-        cases: Space,
-        *needs: str,
-        formula: str = "",
-        source: str = "",
-        level: Level = "core",
-        may_refuse: bool = False,
-        sharpen: bool = False,
-        name: str = "",
-        statement: str = "",
+        self, cases: Space, *needs: str, sharpen: bool = False, **terms: Unpack[Terms]
     ) -> Callable[[Numerical], Numerical]:
         """Declare a check that yields claims. `sharpen` adds `NAME_accuracy`, its twin at strict tolerance."""
 
         def declare(function: Numerical) -> Numerical:
-            identity, words = self._introduce(function, name, statement)
-            cited = source or self.source
-            check = Check(identity, words, formula, cited, "numerical", level, needs, cases, function, may_refuse)
-            self.checks.append(check)
+            check = self._add(function, kind="numerical", space=cases, operations=needs, **terms)
             if sharpen:
-                twin = replace(check, id=f"{identity}_accuracy", statement=f"{words} {SHARPENED}")
+                twin = replace(check, id=f"{check.id}_accuracy", statement=f"{check.statement} {SHARPENED}")
                 self.checks.append(replace(twin, level="strict", accuracy="strict"))
             return function
 
         return declare
 
     def statistical(
-        self,
-        cases: Space,
-        *needs: str,
-        formula: str = "",
-        source: str = "",
-        level: Level = "core",
-        may_refuse: bool = False,
-        effort: float = 1.0,
-        name: str = "",
-        statement: str = "",
+        self, cases: Space, *needs: str, effort: float = 1.0, **terms: Unpack[Terms]
     ) -> Callable[[Statistical], Statistical]:
         """Declare a check that returns an experiment. `effort` is its share of the draws, relative to others."""
 
         def declare(function: Statistical) -> Statistical:
-            identity, words = self._introduce(function, name, statement)
-            cited = source or self.source
-            self.checks.append(
-                Check(identity, words, formula, cited, "statistical", level, needs, cases, function, may_refuse, effort)
-            )  # fmt: skip
+            self._add(function, kind="statistical", space=cases, operations=needs, effort=effort, **terms)
             return function
 
         return declare
@@ -139,8 +161,15 @@ class Law:
         """Declare a picture for the report, made from the subject's own output."""
         return lambda function: self.illustrations.append(Illustration(needs, function))
 
-    def _introduce(self, function: Callable[..., Any], name: str, statement: str) -> tuple[str, str]:
-        identity = f"{self.name}.{name or function.__name__}"
-        if not (words := statement or function.__doc__):
-            raise ValueError(f"{identity} needs a docstring that states its requirement")
-        return identity, " ".join(words.split())
+    def _add(
+        self, function: Callable[..., Any], name: str = "", statement: str = "", source: str = "", **rest: Any
+    ) -> Check:
+        check = Check(
+            id=f"{self.name}.{name or function.__name__}",
+            statement=" ".join((statement or function.__doc__ or "").split()),
+            source=source or self.source,
+            function=function,
+            **rest,
+        )
+        self.checks.append(check)
+        return check

@@ -25,6 +25,12 @@ class Real:
     switches: Sequence[float] = ()
     """Values at which implementations tend to change algorithm. Each is tried, with both its sides."""
 
+    def __post_init__(self) -> None:
+        if not self.low <= self.plain <= self.high:
+            raise ValueError(f"the plain value {self.plain:g} is not in the range {self}")
+        if self.spacing == "log" and self.low <= 0 <= self.high:
+            raise ValueError(f'the range {self} cannot be spread by its logarithm: give spacing="even"')
+
     def at(self, position: float) -> float:
         """The value at a position from 0 to 1."""
         if self.spacing == "log":
@@ -94,7 +100,7 @@ class Choice:
         return value
 
     def landmarks(self) -> list[Any]:
-        return list(dict.fromkeys(self.values))
+        return _distinct(self.values)
 
     def simpler(self, value: Any) -> list[Any]:
         return _before(value, list(self.values))[:4]
@@ -162,6 +168,11 @@ def _plainest(axis: Axis) -> Any:
     return axis.plain if isinstance(axis, Real) else axis.landmarks()[0]
 
 
+def _distinct(values: Sequence[Any]) -> list[Any]:
+    """By equality, since a value may be a list, which has no hash."""
+    return [value for index, value in enumerate(values) if values.index(value) == index]
+
+
 def _before(value: Any, rungs: list[Any]) -> list[Any]:
-    distinct = list(dict.fromkeys(rungs))
+    distinct = _distinct(rungs)
     return distinct[: distinct.index(value)] if value in distinct else distinct
