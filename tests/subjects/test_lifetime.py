@@ -67,8 +67,6 @@ def test_nothing_outlives_a_run_that_is_ended_from_outside(write, ending, worker
         [sys.executable, "-m", "stochcheck", *words],
         stdout=subprocess.DEVNULL,
         start_new_session=True,
-        # A test runner in the background ignores Ctrl-C, and its children would inherit that.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     family = []
     try:
