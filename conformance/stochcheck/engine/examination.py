@@ -22,6 +22,8 @@ class Trial:
     outcome: Outcome = "unreached"
     note: str = ""
     finding: Finding | None = None
+    selective: bool = False
+    """Whether the subject declined this case, but answers an ordinary call of the same form."""
     relative_error: float | None = None
     residual: float | None = None
     work_to_show: float = 0.0
@@ -68,6 +70,7 @@ class Examiner:
             trial.outcome, trial.note = "abstained", str(reason)
         except Declined as fault:
             trial.outcome, trial.note = "declined", str(fault)
+            trial.selective = self.check.must_answer and self._answers_its_like()
         except SubjectFault as fault:
             if isinstance(fault, Raised) and self.check.may_refuse:
                 trial.outcome, trial.note = "refused", str(fault)
@@ -80,6 +83,24 @@ class Examiner:
     def last_call(self) -> str:
         call = self.subject.last_call
         return "" if call is None else render_call(call, self.catalogue.operations.get(call.operation))
+
+    def _answers_its_like(self) -> bool:
+        """A check of special values may have no ordinary case to show that the values were declined, not the form."""
+        call = self.subject.last_call
+        if call is None or call.driver is not None:
+            return False
+        operation = self.catalogue.operations.get(call.operation)
+        forms = next(
+            (law.forms for law in self.catalogue.laws if any(one is operation for one in law.operations)), None
+        )
+        if operation is None or forms is None:
+            return False
+        pairs = zip(operation.example.items(), call.arguments, strict=False)
+        try:
+            self.subject.call(call.operation, *(given if name in forms else usual for (name, usual), given in pairs))
+        except SubjectFault:
+            return False
+        return True
 
     def _finding(self, case: Case, fault: SubjectFault) -> Finding:
         if isinstance(fault, WrongAnswer):

@@ -55,8 +55,8 @@ def partly_declined(check: Check, trials: Sequence[Trial], everywhere: Sequence[
     """A subject may decline a whole form of input, but not some of its core values."""
     form = check.space.form_of
     answered = {form(trial.case) for trial in everywhere if trial.outcome in ("passed", "failed")}
-    for trial in trials if check.level == "core" and not check.may_refuse else ():
-        if trial.outcome == "declined" and form(trial.case) in answered:
+    for trial in trials if check.must_answer else ():
+        if trial.outcome == "declined" and (trial.selective or form(trial.case) in answered):
             observed = f"declined this core case but answered others like it: {trial.note}"
             return [Finding(kind="declined", quantity="the core range", case=trial.case, observed=observed)]
     return []

@@ -19,6 +19,7 @@ law = Law(
     summary="""With i customers seated, the next opens a new table with probability alpha / (alpha + i), and otherwise
         joins a table with probability in proportion to its size.""",
     source="Aldous (1985), Exchangeability and related topics",
+    forms=(),
     operations=[
         Operation(
             "crp_rng",

@@ -12,6 +12,7 @@ law = Law(
     summary="""A draw is a discrete distribution with GEM weights on atoms that are drawn independently from the base
         measure H, cut off after K atoms. The checks use a uniform base measure.""",
     source="Ferguson (1973), A Bayesian analysis of some nonparametric problems",
+    forms=(),
     operations=[
         Operation(
             "dp_random_measure",

@@ -24,6 +24,7 @@ law = Law(
     summary="""Independent Beta(1, alpha) fractions v are broken in turn off what remains of a unit stick, so that
         w_k = v_k (1 - v_1) ... (1 - v_(k-1)). The first K weights come in that order, and are not renormalised.""",
     source="Sethuraman (1994), A constructive definition of Dirichlet priors",
+    forms=(),
     operations=[
         Operation(
             "gem_rng", {"alpha": 2.0, "K": 4, "n": 3, "rng": RNG}, "an n by K array: the first K weights of n sticks"

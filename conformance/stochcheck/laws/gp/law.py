@@ -47,6 +47,7 @@ law = Law(
         apart around `offset`, and r is a distance in lengthscales. The lengthscale is `reach`, or 10,000 times that
         for timestamps. A sampler may add a jitter of up to 1e-6 times the kernel variance.""",
     source="Rasmussen and Williams (2006), Gaussian Processes for Machine Learning",
+    forms=("kernel",),
     operations=[
         *(Operation(name, _PAIRS, "the covariances, of shape (len(X1), len(X2))") for name in KERNEL_OPERATIONS),
         Operation("gp_prior_sample", {"X": _POINTS} | _KERNEL | _DRAWS, "n draws, of shape (n, len(X))"),

@@ -64,6 +64,7 @@ law = Law(
         different families, and so differ in support. Cases are laid out by the families, the number of components,
         their separation, and the scale and offset of the data, from which the model follows.""",
     source="McLachlan and Peel (2000), Finite Mixture Models",
+    forms=("model", "weights", "n"),  # a few draws might never reach the family that is declined
     operations=[
         Operation("mixture_log_density", MODEL | X, "the log-density at each x; -inf where no component supports it"),
         Operation("mixture_posterior", MODEL | X, "the probability of each component at each x: a row for each x"),

@@ -16,6 +16,7 @@ law = Law(
     summary="""For 1 < p < 2, Y is the sum of a Poisson number of independent Gamma jumps. It has mean mu, variance
         phi mu^p and an atom at zero. Cases are laid out by mu, p and the Poisson rate, from which phi follows.""",
     source="Jørgensen (1997), The Theory of Dispersion Models",
+    forms=("mu", "phi", "p"),
     operations=[
         Operation("tweedie_params", EXAMPLE, "the Poisson rate, the Gamma shape and the Gamma scale"),
         Operation("tweedie_mean_var", EXAMPLE, 'a dictionary with "mean" and "var"'),
