@@ -13,7 +13,7 @@ from stochcheck.subjects.connection import Connection
 def draw(law: Law, connection: Connection, seed: int) -> list[Picture]:
     """The pictures that can be drawn. One that cannot is left out: the checks say what is wrong with the subject."""
     subject, pictures = Subject(connection), []
-    connection.patience.catch_up()
+    connection.patience.withdraw()  # A hang here must not hurry another worker's check.
     for illustration in law.illustrations:
         if all(map(subject.offers, illustration.operations)):
             subject.seed(seeds.derive(seed, law.name, "picture", illustration.function.__name__))
