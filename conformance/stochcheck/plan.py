@@ -9,7 +9,6 @@ from typing import Annotated, Any, Literal, Self, TypeAlias
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, ValidationError, model_validator
 
-from stochcheck.errors import UsageError
 from stochcheck.evidence.tolerance import Level
 from stochcheck.subjects.target import Target
 
@@ -181,14 +180,6 @@ class Plan(Part):
     kept: tuple[KeptCase, ...] = Field(default=(), max_length=10_000)
     shard: Shard | None = None
 
-    @classmethod
-    def of(cls, **choices: Any) -> Self:
-        """A plan from a user's choices, where None leaves the default."""
-        try:
-            return cls(**{name: value for name, value in choices.items() if value is not None})
-        except ValidationError as error:
-            raise UsageError(explain_invalid(error)) from None
-
 
 def explain_invalid(error: ValidationError) -> str:
     """The first problem, on one line that names the key."""
@@ -197,6 +188,8 @@ def explain_invalid(error: ValidationError) -> str:
     place = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in first["loc"]).lstrip(".")
     if first["type"] == "extra_forbidden":
         return f"{place}: there is no such key"
+    if first["type"] == "too_long":
+        return f"{place}: there can be {first['ctx']['max_length']:,} at most (got {len(first['input']):,})"
     message = first["msg"].removeprefix("Value error, ").replace("tuple", "list").replace("Tuple", "List")
     given = f" (got {first['input']!r:.60})" if isinstance(first["input"], str | int | float) and place else ""
     return f"{place}: {message}{given}".removeprefix(": ")

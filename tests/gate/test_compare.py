@@ -1,6 +1,7 @@
 import pytest
 
 from stochcheck.report import files
+from stochcheck.report.verdict import decided
 
 
 @pytest.mark.parametrize(
@@ -37,10 +38,10 @@ def test_a_narrower_range_is_lost_coverage_and_a_wider_one_is_not(project):
 
 def test_an_incomplete_or_missing_report_is_never_a_clean_comparison(project):
     project.run("--out", "old")
-    files.write(project.report("old").model_copy(update={"stopped": "interrupted"}), project.folder / "new")
+    files.write(decided(project.report("old").model_copy(update={"stopped": "interrupted"})), project.folder / "new")
     assert project("compare", "old", "new").status == 3
     report = project.report("old")
     unfinished = {"checks": report.checks[1:], "unfinished": {report.checks[0].id: "a fault of the suite's own"}}
-    files.write(report.model_copy(update=unfinished), project.folder / "new")
+    files.write(decided(report.model_copy(update=unfinished)), project.folder / "new")
     assert project("compare", "old", "new").status == 3
     assert "cannot read" in project.refusal("compare", "old", "nowhere")

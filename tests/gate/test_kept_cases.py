@@ -2,6 +2,8 @@ from pathlib import Path
 
 import pytest
 
+from stochcheck.gate import kept
+
 
 @pytest.mark.parametrize(("check", "function"), [("mean", "mean"), ("location", "rng")])
 def test_a_kept_case_runs_first_and_catches_the_fault_again(project, check, function):
@@ -19,20 +21,30 @@ def test_a_kept_case_runs_first_and_catches_the_fault_again(project, check, func
     project.subject(**fault)
     assert project.run(seed=3).status == 1
 
-    Path("stochcheck-cases.json").unlink()
+    Path("stochcheck-cases.jsonl").unlink()
     assert project("replay").status == 1
     assert project.run(seed=3).status == 0
+
+
+def test_any_case_can_be_dropped_by_deleting_its_line_in_any_editor(project):
+    project.subject(mean="2", median="2")
+    project.run("--only", "wait.mean", "--only", "wait.median")
+    project("keep")
+    path = Path("stochcheck-cases.jsonl")
+    for line, case in list(zip(path.read_text().splitlines(), kept.read(path), strict=True)):
+        path.write_bytes(f"{line}\r\n\r\n".encode("utf-8-sig"))
+        assert kept.read(path) == [case]
 
 
 @pytest.mark.parametrize(
     ("text", "named"),
     [
-        ("<<<<<<< HEAD", "stochcheck-cases.json is damaged"),
-        ('[{"check": "wait.mean"}]', "stochcheck-cases.json: [1].case: Field required"),
-        ('[{"check": "wait.meen", "case": {}}]', "kept case 1: there is no check called 'wait.meen'"),
-        ('[{"check": "wait.mean", "case": {"rate": null}}]', "kept case 1: rate must be a number"),
+        ("<<<<<<< HEAD", "stochcheck-cases.jsonl, line 1: each line must be one case"),
+        ('{"check": "wait.mean"}', "stochcheck-cases.jsonl, line 1: case: Field required"),
+        ('{"check": "wait.meen", "case": {}}', "kept case 1: there is no check called 'wait.meen'"),
+        ('{"check": "wait.mean", "case": {"rate": null}}', "kept case 1: rate must be a number"),
     ],
 )
 def test_a_damaged_file_of_cases_is_refused(project, text, named):
-    Path("stochcheck-cases.json").write_text(text)
+    Path("stochcheck-cases.jsonl").write_text(text)
     assert named in project.refusal("run")

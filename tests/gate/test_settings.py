@@ -26,6 +26,9 @@ def plan():
         ("python = 3", "python: Input should be a valid string"),
         ('require = "wait"', "require: Input should be a valid list"),
         ("level = ", "is not valid TOML"),
+        pytest.param("seed = " + "9" * 5000, "is not valid TOML", id="a vast number"),
+        ('out = "a\\u0000"', "out: String should match"),
+        ('python = "a\\u0000"', "python: a name cannot hold a null character"),
         ('require = ["wiat"]', "require: there is no law, check or operation called 'wiat'; did you mean wait?"),
         ('require = ["wait.extreme"]', "require: wait.extreme is a strict check"),
         ("[[points.wiat]]\nrate = 1", "points.wiat: there is no law or check called 'wiat'"),
@@ -66,6 +69,13 @@ def test_settings_read_alike_however_they_are_saved(project, name, mark, ending)
 def test_another_encoding_is_named_as_the_cause(project):
     Path("stochcheck.toml").write_bytes(SETTINGS.encode("utf-16"))
     assert "is not UTF-8" in project.refusal("run")
+
+
+@pytest.mark.parametrize("heading", ["stochcheck", "tool.stochchek", "tool.StochCheck", "tool.stoch-check"])
+def test_a_misspelt_heading_is_refused_and_the_reference_is_not_judged_instead(project, heading):
+    Path("stochcheck.toml").unlink()
+    Path("pyproject.toml").write_text(f"[tool.spellcheck]\n[{heading}]\n{SETTINGS}")
+    assert f"under [tool.stochcheck], not [{heading}]" in project.refusal("run")
 
 
 def test_two_files_of_settings_are_refused(project):

@@ -22,26 +22,29 @@ def test_merged_shards_are_the_whole_run(project, subject, status):
     assert project("replay").status == (1 if status else 2)
 
 
-def test_a_shard_with_nothing_to_judge_is_green_and_requirements_wait_for_the_merge(project):
+def test_a_shard_with_nothing_to_judge_exits_2_and_requirements_wait_for_the_merge(project):
     project.subject(without=["wait_rng", "wait_median"])
     project.settings('require = ["wait"]')
     statuses, folders = shards(project, 3)
-    assert statuses == [0, 0, 0]
+    assert statuses == [0, 2, 2]
     assert [project.report(folder).verdict for folder in folders] == ["pass", "incomplete", "incomplete"]
     assert project("merge", *folders).status == 1
     assert list(project.report().uncovered) == ["wait"]
 
 
-def test_shards_that_judged_nothing_merge_to_no_pass(project):
-    project.subject(without=["wait_mean"])
+@pytest.mark.parametrize("subject", [{"without": ["wait_mean"]}, {"mean": "fail(NotImplementedError)"}])
+def test_shards_that_judged_nothing_are_no_pass_alone_or_merged(project, subject):
+    project.subject(**subject)
     statuses = [project.run("--shard", f"{i}/2", "--only", "wait.mean", "--out", f"shard{i}").status for i in (1, 2)]
-    assert statuses == [2, 0]
+    assert statuses == [2, 2]
     assert project("merge", "shard1", "shard2").status == 2
 
 
 def test_merge_refuses_what_is_not_one_whole_run(project):
     shards(project, 2)
+    assert project("merge", "shard1", "shard2").status == 0
     assert "shard 2/2 is missing" in project.refusal("merge", "shard1")
+    assert [path.name for path in (project.folder / "reports/latest").iterdir()] == ["previous.json"]
     assert "given twice" in project.refusal("merge", "shard1", "shard2", "shard1/report.json")
     shutil.copytree("shard1", "copy")
     assert "shard 1/2 is given twice" in project.refusal("merge", "shard1", "shard2", "copy")

@@ -76,7 +76,7 @@ def test_splits_share_the_level_and_no_stream(project, monkeypatch):
     project.settings(
         waiver("location", effect) + waiver("location", effect, "{ rate = { max = 0.1 } }", "{ rate = 0.1 }")
     )
-    Path("stochcheck-cases.json").write_text(json.dumps([{"check": "wait.location", "case": {"rate": 1.0}}]))
+    Path("stochcheck-cases.jsonl").write_text(json.dumps({"check": "wait.location", "case": {"rate": 1.0}}))
     levels, streams = [], []
     examiner, derive = Runner.examiner, seeds.derive
     monkeypatch.setattr(Runner, "examiner", lambda *given: levels.append(made := examiner(*given)) or made)
@@ -251,7 +251,7 @@ def test_a_failed_write_leaves_the_settings_as_they_were(project, monkeypatch):
 
     monkeypatch.setattr("os.fsync", full)
     outcome = project("waive")
-    assert (outcome.status, "No space left" in outcome.err) == (3, True)
+    assert (outcome.status, "stochcheck.toml: No space left" in outcome.err) == (3, True)
     assert (sorted(Path().iterdir()), Path("stochcheck.toml").read_bytes()) == before
 
 

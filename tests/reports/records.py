@@ -26,7 +26,8 @@ def keeping(*statuses, **changes):
     """The stored run as it would be with only the checks of these statuses, and no settings to meet."""
     report = failing()
     checks = [check.model_copy(update={"stale": []}) for check in report.checks if check.status in statuses]
-    return decided(report.model_copy(update={"checks": checks, "waiver_problems": [], "required": {}, **changes}))
+    kept = {"checks": checks, "selected": [check.id for check in checks], "waiver_problems": [], "required": {}}
+    return decided(report.model_copy(update=kept | changes))
 
 
 def check_of(report, name):
@@ -39,6 +40,7 @@ def awkward():
     subject = report.subject
     subject.name, subject.notes, subject.versions = "::" + AWKWARD, [AWKWARD], {AWKWARD: AWKWARD}
     report.unfinished = {"tweedie.other": AWKWARD}
+    report.selected.append("tweedie.other")
     for check in report.checks:
         check.not_judged = [AWKWARD]
         # Settings are UTF-8, which has no lone surrogates.

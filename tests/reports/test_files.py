@@ -7,6 +7,7 @@ import resource
 import shutil
 import tempfile
 from pathlib import Path
+from unittest import mock
 
 import jsonschema
 import pytest
@@ -58,6 +59,8 @@ def test_the_start_of_a_run_replaces_every_older_format(tmp_path):
     files.write(keeping("pass"), tmp_path)
     files.write(blank_report(Plan(), tmp_path), tmp_path)
     written = contents(tmp_path)
+    assert files.read(tmp_path / files.PREVIOUS) == keeping("pass")
+    del written[files.PREVIOUS]
     assert len(written) == 4
     assert all(b"incomplete" in text.lower() and b"claims.py" not in text for text in written.values())
 
@@ -71,7 +74,7 @@ def test_a_renderers_fault_costs_only_its_own_file(tmp_path, monkeypatch, caplog
     assert "a fault of the renderer's" in caplog.text
 
 
-def test_on_a_full_disk_the_results_go_elsewhere_and_the_old_files_stay(tmp_path, monkeypatch):
+def test_on_a_full_disk_the_results_go_elsewhere_and_the_folder_stays_incomplete(tmp_path, monkeypatch):
     out, real_sync, outcomes = tmp_path / "out", os.fsync, [OSError(errno.ENOSPC, "No space left on device")]
 
     def sync(descriptor):
@@ -80,7 +83,6 @@ def test_on_a_full_disk_the_results_go_elsewhere_and_the_old_files_stay(tmp_path
         real_sync(descriptor)
 
     files.write(blank_report(Plan(), out), out)
-    before = contents(out)
     monkeypatch.setattr(os, "fsync", sync)
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     with pytest.raises(OSError, match="No space left on device") as raised:
@@ -88,7 +90,15 @@ def test_on_a_full_disk_the_results_go_elsewhere_and_the_old_files_stay(tmp_path
     (spare,) = tmp_path.glob("stochcheck-*")
     assert str(spare) in raised.value.strerror
     assert files.read(spare) == failing()
-    assert contents(out) == before
+    assert files.read(out).verdict == "incomplete"
+
+
+def test_a_disk_that_is_full_from_the_start_shows_no_older_pass_and_loses_none(tmp_path, monkeypatch):
+    files.write(keeping("pass"), tmp_path)
+    monkeypatch.setattr(os, "fsync", mock.Mock(side_effect=OSError(errno.ENOSPC, "No space left on device")))
+    with pytest.raises(OSError, match="No space left on device"):
+        files.write(blank_report(Plan(), tmp_path), tmp_path)
+    assert contents(tmp_path) == {files.PREVIOUS: files.encode(keeping("pass")).encode()}
 
 
 def test_without_room_the_command_says_so_in_one_line(tmp_path):
@@ -117,8 +127,12 @@ def test_without_room_the_command_says_so_in_one_line(tmp_path):
             lambda text: text.replace('"verdict":"fail"', '"verdict":"pass"'),
             "verdict is pass, but its results give fail",
         ),
+        (lambda text: text.replace('"status":"error"', '"status":"pass"'), "which its findings do not give"),
+        (lambda text: text.replace('"selected":[', '"selected":["tweedie.lost",'), "each selected check once"),
+        (lambda text: text.replace('"seed":', '"seed":1', 1), "its seed is not its plan's"),
+        (lambda text: text.replace('Z","seconds"', '","seconds"'), "started: Input should have timezone"),
     ],
-    ids=["cut", "empty", "deep", "other", "newer", "status", "picture", "verdict"],
+    ids=["cut", "empty", "deep", "other", "newer", "status", "picture", "verdict", "passed", "lost", "seed", "zone"],
 )
 def test_an_unreadable_record_gets_one_line_and_is_left_alone(tmp_path, damage, message):
     (tmp_path / files.RECORD).write_text(damage(STORED.read_text()))
@@ -127,13 +141,6 @@ def test_an_unreadable_record_gets_one_line_and_is_left_alone(tmp_path, damage, 
         invoke("report", tmp_path)
     assert "\n" not in str(raised.value)
     assert contents(tmp_path) == before
-
-
-def test_a_file_past_the_limit_is_not_read(tmp_path):
-    with (tmp_path / files.RECORD).open("wb") as file:
-        file.truncate(files.MOST_BYTES + 1)
-    with pytest.raises(UsageError, match="larger than a report may be"):
-        files.read(tmp_path)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

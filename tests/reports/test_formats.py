@@ -141,8 +141,8 @@ def test_junit_is_green_only_for_a_pass(report):
 
 
 def test_junit_leaves_a_shards_verdict_to_the_merge():
-    report = keeping(plan=failing().plan.model_copy(update={"shard": Shard(index=2, count=3)}))
-    (case,) = ElementTree.fromstring(junit.render(report)).iter("testcase")
+    report = keeping("pass", plan=failing().plan.model_copy(update={"shard": Shard(index=2, count=3)}))
+    *_, case = ElementTree.fromstring(junit.render(report)).iter("testcase")
     assert (case.get("name"), case[0].tag) == ("verdict of shard 2/3", "skipped")
 
 

@@ -16,7 +16,7 @@ from markdown_it import MarkdownIt
 from rich.console import Console
 
 from stochcheck.errors import UsageError
-from stochcheck.plan import Plan
+from stochcheck.gate.settings import set_up
 from stochcheck.report import files, html, junit, markdown, terminal
 from stochcheck.report.verdict import decided
 from tests.reports.records import AWKWARD, awkward, failing, keeping, stochcheck
@@ -101,7 +101,7 @@ def test_a_terminal_without_unicode_loses_nothing():
 
 def test_a_file_name_that_is_not_text_is_refused():
     with pytest.raises(UsageError, match="not UTF-8"):
-        Plan.of(target={"subject": b"caf\xe9.py".decode(errors="surrogateescape")})
+        set_up(None, subject=b"caf\xe9.py".decode(errors="surrogateescape"))
 
 
 def test_a_real_subjects_text_reaches_every_file(tmp_path):

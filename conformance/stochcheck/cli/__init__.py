@@ -16,7 +16,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-app.command("run")(running.run)
+app.command("run", cls=running.RunCommand)(running.run)
 app.command("replay")(replaying.replay)
 app.command("list")(listing.list_checks)
 for group in (starting, rendering, gating):
@@ -36,7 +36,9 @@ def main() -> None:
             raise
         _leave("interrupted", 3)
     except OSError as error:
-        _leave(f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}", 3)
+        _leave(f"{error.filename}: {error.strerror}" if error.filename else str(error.strerror or error), 3)
+    except MemoryError:
+        _leave("the suite itself ran out of memory", 3)
     except Exception:
         # Python's own status for an uncaught error is 1, which here would blame the subject.
         sys.excepthook(*sys.exc_info())
@@ -44,7 +46,7 @@ def main() -> None:
 
 
 def _leave(message: str, status: int) -> None:
-    from stochcheck.report.wording import printable
+    from stochcheck.report.text import barred
 
-    print("stochcheck: " + printable(message).replace("\n", "\n  | "), file=sys.stderr)
+    print(f"stochcheck: {barred(message)}", file=sys.stderr)
     sys.exit(status)

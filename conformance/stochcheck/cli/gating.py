@@ -52,6 +52,8 @@ def waive(
     def announce(waiver: Waiver) -> None:
         also = f", and with it {', '.join(waiver.also)}" if waiver.also else ""
         _say(f"waived {waiver.check} for {waiver.scope}{also}")
+        if waiver.also and not waiver.region:
+            _say("  It also lets through any new fault in these draws. If you know where this one lies, add a region.")
         if waiver.also and not (waiver.effect or waiver.draws):
             _say("  No single case shows this fault clearly, so no run can tell you when the waiver has gone stale.")
 
@@ -132,6 +134,7 @@ def merge(
     paths = [files.locate(path).resolve() for path in shards]
     if (out / files.RECORD).resolve() in paths:
         raise UsageError(f"the merged report would replace the shard in {out}: choose another --out")
+    files.set_aside(out)
     if repeated := [shard for index, shard in enumerate(shards) if paths[index] in paths[:index]]:
         raise UsageError(f"{repeated[0]} is given twice")
     reports = {path: files.read(path) for path in shards}
@@ -148,12 +151,12 @@ def _finished(path: Path, only: list[str] | None) -> "Report":
     if report.stopped is not None:
         raise UsageError(f"{path} is of a run that did not finish: {report.stopped}")
     for name in only or ():
-        if not any(name in (check.id, check.law) for check in report.checks):
+        if not any(check.is_among([name]) for check in report.checks):
             raise UsageError(f"{path} has no law or check called {name!r}")
     return report
 
 
 def _say(line: str) -> None:
-    from stochcheck.report.wording import printable
+    from stochcheck.report import terminal
 
-    print(printable(line).replace("\n", "\n  | "), flush=True)
+    terminal.say(terminal.Screen(), line)

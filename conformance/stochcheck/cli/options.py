@@ -15,6 +15,7 @@ SubjectArgument = Annotated[
 ]
 Python = Annotated[str | None, Option(metavar="INTERPRETER", help="Run the subject under this Python.")]
 Command = Annotated[str | None, Option(help="Start a subject in another language, in place of SUBJECT.")]
+Timeout = Annotated[float | None, Option(metavar="SECONDS", help="The limit on one call. [default: 60]")]
 Only = Annotated[list[str] | None, Option(metavar="LAW_OR_CHECK", help="Only this law or check. May be repeated.")]
 Extensions = Annotated[
     list[str] | None, Option("--extension", metavar="FILE", help="A file or module that declares your own laws.")

@@ -23,12 +23,9 @@ def report(
     Exit status: 0 all were written, whatever the verdict; 2 the record cannot be read; 3 a file cannot be written.
     """
     from stochcheck.report import files, terminal
-    from stochcheck.report.verdict import decided
 
     path = files.locate(report)
     record, folder = files.read(path), out or path.parent
-    if (due := decided(record).verdict) != record.verdict:
-        raise UsageError(f"{path} is damaged: its verdict is {record.verdict}, but its results give {due}")
     # A page beside the record of another run would be taken for that run's.
     if (other := folder / files.RECORD).exists() and other.read_bytes() != path.read_bytes():
         raise UsageError(f"{folder} holds another run's {files.RECORD}: choose another folder with --out")

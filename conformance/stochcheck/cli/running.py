@@ -4,12 +4,14 @@ import contextlib
 import signal
 import sys
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, NoReturn
+from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 
 from typer import Exit, Option
+from typer.core import TyperCommand
 
-from stochcheck.cli.options import LATEST, Command, Config, Extensions, Only, Python, SubjectArgument
+from stochcheck.cli.options import LATEST, Command, Config, Extensions, Only, Python, SubjectArgument, Timeout
 from stochcheck.errors import UsageError
 
 if TYPE_CHECKING:
@@ -26,7 +28,7 @@ def run(
     workers: Annotated[int | None, Option("-n", "--workers", help="[default: all cores]")] = None,
     python: Python = None,
     command: Command = None,
-    timeout: Annotated[float | None, Option(metavar="SECONDS", help="The limit on one call. [default: 60]")] = None,
+    timeout: Timeout = None,
     memory: Annotated[float | None, Option(metavar="GIB", help="The subject's memory limit. [default: 4]")] = None,
     alpha: Annotated[float | None, Option(help="The run's false-alarm bound. [default: 1e-9]")] = None,
     extensions: Extensions = None,
@@ -39,13 +41,13 @@ def run(
 
     Exit status: 0 it conforms; 1 it does not; 2 nothing could be judged; 3 the run is incomplete.
     """
-    if config and no_config:
-        raise UsageError("give --config or --no-config, not both")
     # An interruption waits until the last run's report has been replaced, so that it cannot pass for this one's.
-    with _uninterrupted():
+    with _uninterrupted(), _leaving_no_older_report(out, config, no_config):
         from stochcheck.engine import session
         from stochcheck.gate import settings
 
+        if config and no_config:
+            raise UsageError("give --config or --no-config, not both")
         setup = settings.set_up(
             None if no_config else settings.find(config),
             subject=subject,
@@ -75,12 +77,48 @@ def run(
     conclude(report, out)
 
 
+class RunCommand(TyperCommand):
+    """`run`, also when its command line cannot be parsed and so the function is never called."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        words = list(args)
+        try:
+            return super().parse_args(ctx, args)
+        except Exception as error:
+            if getattr(error, "exit_code", 0):  # Asking for --help ends in this way too, with 0.
+                _set_aside(_value_of("--out", words), _value_of("--config", words), "--no-config" in words)
+            raise
+
+
 def conclude(report: "Report", out: Path) -> NoReturn:
     from stochcheck.report import files, terminal
-    from stochcheck.report.verdict import job_status
+    from stochcheck.report.verdict import exit_status
 
     terminal.show(report, out / files.RECORD, terminal.Screen())
-    raise Exit(job_status(report))
+    raise Exit(exit_status(report))
+
+
+@contextlib.contextmanager
+def _leaving_no_older_report(out: Path | None, config: Path | None, no_config: bool) -> Iterator[None]:
+    try:
+        yield
+    except UsageError:
+        _set_aside(out, config, no_config)
+        raise
+
+
+def _set_aside(out: Path | None, config: Path | None, no_config: bool) -> None:
+    """A later CI step would take the report in a refused run's folder for that run's."""
+    from stochcheck.gate import settings
+    from stochcheck.report import files
+
+    with contextlib.suppress(OSError):  # The refusal is the thing to report.
+        files.set_aside(out or (None if no_config else settings.out_folder(config)) or LATEST)
+
+
+def _value_of(option: str, words: list[str]) -> Path | None:
+    pairs = pairwise(part for word in words for part in (word.split("=", 1) if word.startswith("--") else [word]))
+    return {name: Path(value) for name, value in pairs}.get(option)
 
 
 @contextlib.contextmanager

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option, Typer
 
-from stochcheck.cli.options import Command, Config, Extensions, Python, SubjectArgument
+from stochcheck.cli.options import Command, Config, Extensions, Python, SubjectArgument, Timeout
 from stochcheck.errors import UsageError
 
 commands = Typer()
@@ -28,7 +28,7 @@ def init(
     """Write a commented adapter, for you to fill in. It never overwrites a file."""
     from stochcheck.cli import templates
     from stochcheck.laws import catalogue
-    from stochcheck.report.wording import printable
+    from stochcheck.report.text import printable
 
     by_suffix = {one.suffix.lower(): name for name, one in templates.LANGUAGES.items()}
     implied = by_suffix.get(file.suffix.lower()) if file else None
@@ -46,6 +46,8 @@ def init(
     except FileExistsError:
         raise UsageError(f"{file} is already there, and is left as it is: give another name") from None
     except OSError as error:
+        with contextlib.suppress(OSError):
+            file.unlink()  # A part of it would stand in the way of another try.
         raise UsageError(f"cannot write {file}: {error.strerror}") from None
     print(printable(f"Wrote {file}. Fill it in, then try it with: stochcheck doctor {shlex.quote(str(file))}"))
 
@@ -56,7 +58,7 @@ def doctor(
     only: Laws = None,
     python: Python = None,
     command: Command = None,
-    timeout: Annotated[float | None, Option(metavar="SECONDS", help="The limit on one call. [default: 60]")] = None,
+    timeout: Timeout = None,
     extensions: Extensions = None,
     config: Config = None,
 ) -> None:
@@ -73,15 +75,14 @@ def doctor(
     plan = setup.plan
     with contextlib.chdir(setup.directory), Connection(plan.target, Patience(plan.timeout), plan.memory) as connection:
         # Imported late, so that the subject loads while these imports do.
-        from rich.console import Console
-
         from stochcheck.engine.doctor import samples
         from stochcheck.engine.session import introduce
         from stochcheck.laws import catalogue
-        from stochcheck.report.terminal import say
+        from stochcheck.report.terminal import Screen, say
+        from stochcheck.report.text import listed
         from stochcheck.report.verdict import ExitStatus
 
-        known, console, outcomes = catalogue.load(plan.extensions), Console(), set()
+        known, console, outcomes = catalogue.load(plan.extensions), Screen(), set()
         wanted = {check.law for check in known.select(only or (), "strict")}
         found = introduce(connection, list(known.operations))
         versions = "".join(f", {name} {version}" for name, version in found.versions.items())
@@ -97,8 +98,7 @@ def doctor(
                 say(console, (f"  {'missing':<9}{', '.join(missing)}", "dim"))
         others = [name for name in connection.greeting.operations if name not in known.operations]
     if others:
-        listed = ", ".join(others[:MOST_OTHERS]) + ", ..." * (len(others) > MOST_OTHERS)
-        say(console, (f"\nnot operations, so not checked: {listed}", "dim"))
+        say(console, (f"\nnot operations, so not checked: {listed(others, MOST_OTHERS)}", "dim"))
     for note in found.notes:
         say(console, (f"note: {note}", "yellow"))
     if "error" in outcomes:

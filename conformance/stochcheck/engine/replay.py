@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from stochcheck.engine.runner import Runner
-from stochcheck.engine.vetting import vet
+from stochcheck.engine.vetting import vet, vet_findings
 from stochcheck.errors import UsageError
 from stochcheck.laws import catalogue
 from stochcheck.plan import Plan
@@ -19,7 +19,7 @@ from stochcheck.subjects.target import Target
 def replay_report(path: Path, only: Sequence[str] = (), other: Target | None = None) -> Iterator[CheckResult]:
     """Each failed check again, with the findings that remain. Waived findings are replayed if there are no others."""
     report = files.read(path)
-    chosen = [check for check in report.checks if not only or check.id in only or check.law in only]
+    chosen = [check for check in report.checks if check.is_among(only)]
     failed = [check for check in chosen if check.failures] or [check for check in chosen if check.findings]
     if not failed:
         raise UsageError(f"{path} records no failure{' of ' + ', '.join(only) if only else ''} to replay")
@@ -51,6 +51,7 @@ def reopened(report: Report, path: Path, other: Target | None = None) -> Iterato
             except UsageError as error:
                 refusals.append(error)
                 continue
+            vet_findings(report, runner.catalogue)
             yield runner
             return
     raise refusals[0]

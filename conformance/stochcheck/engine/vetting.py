@@ -7,6 +7,7 @@ from stochcheck.engine.tailoring import Tailored, allows, ends, limits, paramete
 from stochcheck.errors import UsageError
 from stochcheck.laws.catalogue import Catalogue
 from stochcheck.plan import Plan, Region, suggestion, within
+from stochcheck.report.record import Report
 from stochcheck.spec import Case, Check, Choice, Integer, Real
 
 
@@ -41,6 +42,13 @@ def vet(plan: Plan, catalogue: Catalogue) -> None:
             _vet_case(f"waivers[{number}].case", waiver.case, named[:1], catalogue)
             if not within(waiver.region, restored(named[0].space, waiver.case)):
                 raise UsageError(f"waivers[{number}].case: it lies outside the waiver's region, {waiver.scope}")
+
+
+def vet_findings(report: Report, catalogue: Catalogue) -> None:
+    """A report may be damaged, or come from a suite whose checks had other parameters."""
+    for result in report.checks:
+        for finding in result.findings if result.id in catalogue.checks else ():
+            _vet_case(f"the report's case of {result.id}", finding.case, [catalogue.checks[result.id]], catalogue)
 
 
 def _known(place: str, name: str, noun: str, known: Collection[str]) -> None:

@@ -1,7 +1,5 @@
 """Change the waivers in a settings file, and nothing else in it."""
 
-import os
-import shutil
 import tomllib
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -10,10 +8,9 @@ import tomlkit
 from tomlkit.items import AoT, Array
 
 from stochcheck.errors import UsageError
-from stochcheck.gate.settings import PYPROJECT, Settings, read_text
+from stochcheck.gate.settings import MARK, PYPROJECT, Settings, read_text
 from stochcheck.plan import Extent, Waiver
-
-MARK = "\ufeff"
+from stochcheck.report import files
 
 
 def rewrite(settings: Settings, added: Sequence[Waiver], removed: Sequence[Waiver] = ()) -> None:
@@ -33,17 +30,7 @@ def rewrite(settings: Settings, added: Sequence[Waiver], removed: Sequence[Waive
     if _take_waivers(after, keys) != expected or after != before:
         raise UsageError(f"{settings.path} has a layout that cannot be edited safely, so it is unchanged")
     edited = MARK * original.startswith(MARK) + edited.replace("\n", "\r\n" if "\r\n" in original else "\n")
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        with draft.open("wb") as file:
-            file.write(edited.encode())
-            file.flush()
-            os.fsync(file.fileno())
-        if path.exists():
-            shutil.copymode(path, draft)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    files.write_atomically(path, edited)
 
 
 def _edited(text: str, keys: Sequence[str], added: Sequence[Waiver], removed: Sequence[Waiver]) -> str:

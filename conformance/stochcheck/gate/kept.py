@@ -1,28 +1,34 @@
-"""The file of cases that once failed, which a project keeps in its repository."""
+"""The file of cases that once failed, which a project keeps in its repository.
+
+It is JSON Lines, so that any case can be dropped by deleting its line, and a change reads well in a diff.
+"""
 
 import json
 from collections.abc import Sequence
 from pathlib import Path
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
 
 from stochcheck.errors import UsageError
 from stochcheck.plan import Draws, KeptCase, explain_invalid
 from stochcheck.report import files
 from stochcheck.report.record import Finding, Report
 
+MOST_BYTES = 8 << 20
+
 
 def read(path: Path) -> list[KeptCase]:
-    if not path.exists():
-        return []
+    lines = files.read_bytes(path, MOST_BYTES).splitlines() if path.exists() else []
+    return [_case(line, f"{path}, line {number}") for number, line in enumerate(lines, start=1) if line.strip()]
+
+
+def _case(line: bytes, place: str) -> KeptCase:
     try:
-        return TypeAdapter(list[KeptCase]).validate_python(json.loads(path.read_bytes()))
-    except OSError as error:
-        raise UsageError(f"cannot read {path}: {error.strerror}") from None
+        return KeptCase.model_validate(json.loads(line.decode("utf-8-sig")))
     except ValidationError as error:
-        raise UsageError(f"{path}: {explain_invalid(error)}") from None
-    except (ValueError, RecursionError) as error:
-        raise UsageError(f"{path} is damaged or is not JSON: {error}") from None
+        raise UsageError(f"{place}: {explain_invalid(error)}") from None
+    except (ValueError, RecursionError):
+        raise UsageError(f"{place}: each line must be one case, as JSON in UTF-8") from None
 
 
 def keep(report: Report, only: Sequence[str], path: Path) -> list[KeptCase]:
@@ -30,14 +36,13 @@ def keep(report: Report, only: Sequence[str], path: Path) -> list[KeptCase]:
     cases = read(path)
     before = len(cases)
     for check in report.checks:
-        for finding in check.findings if not only or check.id in only or check.law in only else ():
+        for finding in check.findings if check.is_among(only) else ():
             if not any((known.check, known.case) == (check.id, finding.case) for known in cases):
                 cases.append(KeptCase(check=check.id, case=finding.case, draws=draws_of(finding, report.seed)))
     if len(cases) > before:
-        # A case a line, so that a change reads well in a diff.
-        lines = ",\n".join(f"  {json.dumps(case.model_dump(exclude_none=True))}" for case in cases)
+        lines = "".join(json.dumps(case.model_dump(exclude_none=True)) + "\n" for case in cases)
         path.parent.mkdir(parents=True, exist_ok=True)
-        files.write_atomically(path.resolve(), f"[\n{lines}\n]\n")
+        files.write_atomically(path.resolve(), lines)
     return cases[before:]
 
 

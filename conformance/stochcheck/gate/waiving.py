@@ -79,7 +79,7 @@ class Survey:
                 raise UsageError(f"this stochcheck has no check called {result.id}")
             check = self._tailored(self.runner.catalogue.checks[result.id]).check
             failures = [finding for finding in result.failures if not self._covered(check, finding.case)]
-            if failures and (not only or result.id in only or result.law in only):
+            if failures and result.is_among(only):
                 yield Fault(check, failures[0], [finding.case for finding in failures])
 
     def _next_waiver(self, queue: Sequence[Fault], unwaived: Sequence[Check], seed: int) -> tuple[Fault, Waiver]:

@@ -4,8 +4,8 @@ import contextlib
 import json
 import logging
 import os
+import shutil
 import tempfile
-from collections.abc import Iterator
 from pathlib import Path
 
 import pydantic_core
@@ -16,13 +16,16 @@ from stochcheck.plan import explain_invalid
 from stochcheck.report import html, junit, markdown
 from stochcheck.report.record import SCHEMA_VERSION, Report
 from stochcheck.report.text import one_line
+from stochcheck.report.verdict import contradiction
 
 RECORD = "report.json"
+PREVIOUS = "previous.json"
+"""The last finished run's record, for as long as no later run has finished."""
 PAGE = "report.html"
 RENDERERS = {"junit.xml": junit.render, "report.md": markdown.render, PAGE: html.render}
 
-MOST_BYTES = 200 * 2**20
-"""Far above any real report. Reading one takes some twenty times its size in memory."""
+MOST_BYTES = 64 << 20
+"""Some forty times the record of a strict run under `certify`. Reading one takes twenty times its size in memory."""
 
 
 def write(report: Report, folder: Path) -> None:
@@ -30,14 +33,29 @@ def write(report: Report, folder: Path) -> None:
     record = encode(report)
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        with _replacing(folder / RECORD, record):
-            # The older formats go only once the new record is safe, and before it shows.
-            for name in RENDERERS:
-                (folder / name).unlink(missing_ok=True)
+        if report.stopped is not None:
+            set_aside(folder)
+        _remove_renderings(folder)
+        write_atomically(folder / RECORD, record)
     except OSError as error:
         raise OSError(error.errno, f"{error.strerror}{_rescue(report, record)}", str(folder / RECORD)) from None
+    if report.stopped is None:
+        (folder / PREVIOUS).unlink(missing_ok=True)
     for problem in render(report, folder):
         logging.getLogger("stochcheck").warning("stochcheck: %s; `stochcheck report` tries again", problem)
+
+
+def set_aside(folder: Path) -> None:
+    """Move a finished run's record out of the way, so that it is neither lost nor taken for a later run's."""
+    with contextlib.suppress(UsageError):
+        if read(folder / RECORD).stopped is None:
+            _remove_renderings(folder)
+            (folder / RECORD).replace(folder / PREVIOUS)
+
+
+def _remove_renderings(folder: Path) -> None:
+    for name in RENDERERS:
+        (folder / name).unlink(missing_ok=True)
 
 
 def render(report: Report, folder: Path) -> list[str]:
@@ -59,21 +77,18 @@ def encode(report: Report) -> str:
 
 
 def write_atomically(path: Path, text: str) -> None:
-    with _replacing(path, text):
-        pass
-
-
-@contextlib.contextmanager
-def _replacing(path: Path, text: str) -> Iterator[None]:
-    """Put the text on the disk on entering, and in the file's place on leaving."""
+    """Replace a file's content, with line ends as they are given. The file keeps its permissions."""
     draft = path.with_name(f".{path.name}.{os.getpid()}")
     try:
-        with draft.open("w", encoding="utf-8") as file:
-            file.write(text)
+        with draft.open("wb") as file:
+            file.write(text.encode())
             file.flush()
             os.fsync(file.fileno())
-        yield
+        if path.exists():
+            shutil.copymode(path, draft)
         draft.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
         draft.unlink(missing_ok=True)
 
@@ -94,22 +109,35 @@ def locate(path: Path) -> Path:
     return path / RECORD if path.is_dir() else path
 
 
-def read(path: Path) -> Report:
-    path = locate(path)
+def read_bytes(path: Path, most: int) -> bytes:
+    """A user's file. Its size is found by reading, since a pipe has none to ask for."""
     try:
-        if path.stat().st_size > MOST_BYTES:
-            raise UsageError(f"{path} is larger than a report may be, {MOST_BYTES >> 20} MiB")
-        content = json.loads(path.read_bytes())
+        with path.open("rb") as file:
+            content = file.read(most + 1)
     except OSError as error:
         raise UsageError(f"cannot read {path}: {error.strerror}") from None
+    if len(content) > most:
+        raise UsageError(f"{path} is larger than the limit of {most >> 20} MiB")
+    return content
+
+
+def read(path: Path) -> Report:
+    path = locate(path)
+    if path.name == RECORD and not path.exists() and (previous := path.with_name(PREVIOUS)).exists():
+        raise UsageError(f"there is no {path}, since the last run did not start; the one before it is in {previous}")
+    try:
+        content = json.loads(read_bytes(path, MOST_BYTES))
     except (ValueError, RecursionError) as error:
         raise UsageError(f"{path} is damaged or is not JSON: {error}") from None
     version = content.get("schema_version") if isinstance(content, dict) else None
     if type(version) is not int or version < 1:
-        raise UsageError(f"{path} is not a stochcheck report: it has no schema_version")
+        raise UsageError(f"{path} is not a stochcheck report: it has no whole number for schema_version")
     if version > SCHEMA_VERSION:
         raise UsageError(f"{path} has schema version {version}, and this stochcheck reads {SCHEMA_VERSION}: upgrade it")
     try:
-        return Report.model_validate(content)
+        report = Report.model_validate(content)
     except ValidationError as error:
         raise UsageError(f"{path} is damaged: {explain_invalid(error)}") from None
+    if problem := contradiction(report):
+        raise UsageError(f"{path} is damaged: {problem}")
+    return report

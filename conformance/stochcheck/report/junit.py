@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from stochcheck.report import summary, wording
 from stochcheck.report.record import CheckResult, Report
 from stochcheck.report.text import one_line, printable, shortened
-from stochcheck.report.verdict import ExitStatus, job_status
+from stochcheck.report.verdict import ExitStatus, exit_status
 
 TOTALS = {"tests": ".//testcase", "failures": ".//failure", "errors": ".//error"}
 
@@ -25,7 +25,7 @@ def render(report: Report) -> str:
         _note(case(name.partition(".")[0], name), "error", "unfinished", f"did not finish: {reason}")
     for problem in summary.problems(report):
         _note(case("", f"{problem.kind}: {problem.name}"), "failure", problem.kind, problem.message)
-    if job_status(report) in (ExitStatus.INCOMPLETE, ExitStatus.NOTHING_JUDGED):
+    if exit_status(report) in (ExitStatus.INCOMPLETE, ExitStatus.NOTHING_JUDGED):
         _note(case("", "verdict"), "error", "incomplete", wording.conclusion(report))
     elif report.plan.shard:
         SubElement(case("", f"verdict of shard {report.plan.shard}"), "skipped", message="the merged report has it")

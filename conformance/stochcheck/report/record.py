@@ -1,9 +1,9 @@
 """The record of a run: the contents of report.json."""
 
-from datetime import datetime
+from collections.abc import Collection
 from typing import Any, Literal, TypeAlias
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import AwareDatetime, BaseModel, ConfigDict
 
 from stochcheck.evidence.tolerance import Level
 from stochcheck.picture import Picture
@@ -140,6 +140,10 @@ class CheckResult(Record):
     def failures(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.waiver is None]
 
+    def is_among(self, only: Collection[str]) -> bool:
+        """Whether `--only` with these laws and checks takes it in. With none, it does."""
+        return not only or self.id in only or self.law in only
+
 
 class SubjectInfo(Record):
     name: str
@@ -155,7 +159,7 @@ class Report(Record):
     verdict: Verdict = "incomplete"
     seed: int
     suite_version: str
-    started: datetime
+    started: AwareDatetime
     seconds: float = 0.0
     plan: Plan
     directory: str = "."

@@ -12,7 +12,7 @@ from rich.text import Text
 from stochcheck.report import summary, wording
 from stochcheck.report.files import PAGE
 from stochcheck.report.record import CheckResult, Report
-from stochcheck.report.text import one_line, printable, shortened
+from stochcheck.report.text import barred, one_line, shortened
 
 STYLES = {
     "pass": "green",
@@ -107,13 +107,13 @@ def _show_laws(report: Report, console: Console) -> None:
 def say(console: Console, *pieces: str | tuple[str, str]) -> None:
     """Print one line of plain pieces and (text, style) pairs. No text is read as markup or as control codes.
 
-    The first piece may start with blank lines. Any other line break is marked, so that no line can pass for ours.
+    The first piece may start with blank lines. Any other line break is barred.
     """
     line = Text()
     for piece in pieces:
         text, style = (piece, "") if isinstance(piece, str) else piece
         rest = text if line else text.lstrip("\n")
-        shown = text[: len(text) - len(rest)] + printable(rest).replace("\n", "\n  | ")
+        shown = text[: len(text) - len(rest)] + barred(rest)
         # A log file or a Windows pipe may not have every character.
         line.append(shown.encode(console.encoding, "backslashreplace").decode(console.encoding), style)
     console.print(line, soft_wrap=True)

@@ -16,6 +16,11 @@ def printable(text: str) -> str:
     return CI_COMMAND.sub(lambda found: rf"{found[1] or ''}\x{ord(found[0][-1]):x}", text)
 
 
+def barred(text: str) -> str:
+    """Printable text whose later lines start with a bar, so that none can pass for a line of ours."""
+    return printable(text).replace("\n", "\n  | ")
+
+
 def one_line(text: str, most: int = 300) -> str:
     return printable(shortened(text, most).replace("\n", r"\n"))
 

@@ -25,16 +25,6 @@ def exit_status(report: Report) -> ExitStatus:
     return ExitStatus.CONFORMS if statuses - {"unsupported"} else ExitStatus.NOTHING_JUDGED
 
 
-def job_status(report: Report) -> ExitStatus:
-    """The status of the process. A shard that had nothing to judge has done its job: the merge has the last word."""
-    status, shard = exit_status(report), report.plan.shard
-    if shard is None or status != ExitStatus.NOTHING_JUDGED:
-        return status
-    # The first shard is dealt the first check that the subject supports. If it has none, no shard has.
-    hopeless = shard.index == 1 and not any(check.cases.outcomes for check in report.checks)
-    return status if hopeless or shard.count == 1 else ExitStatus.CONFORMS
-
-
 def decided(report: Report) -> Report:
     """The report in order, with the verdict that its results give."""
     order = {name: index for index, name in enumerate([*report.selected, *report.laws])}
@@ -51,6 +41,19 @@ def decided(report: Report) -> Report:
     )
     verdicts: dict[ExitStatus, Verdict] = {ExitStatus.CONFORMS: "pass", ExitStatus.DOES_NOT_CONFORM: "fail"}
     return report.model_copy(update={"verdict": verdicts.get(exit_status(report), "incomplete")})
+
+
+def contradiction(report: Report) -> str | None:
+    """What shows that a record is not as a run wrote it, if anything does."""
+    for check in report.checks:
+        if (check.status in ("fail", "error")) != bool(check.failures):
+            return f"the status of {check.id} is {check.status}, which its findings do not give"
+    if (due := decided(report).verdict) != report.verdict:
+        return f"its verdict is {report.verdict}, but its results give {due}"
+    accounted = [*(check.id for check in report.checks), *report.unfinished]
+    if report.stopped is None and report.plan.shard is None and sorted(accounted) != sorted(report.selected):
+        return "it does not hold each selected check once"
+    return None if report.seed == report.plan.seed else "its seed is not its plan's"
 
 
 def uncovered(

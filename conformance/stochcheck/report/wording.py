@@ -142,6 +142,8 @@ def _verdict_sentence(report: Report) -> str:
             return f"{name} does not conform at {level}."
         case ExitStatus.DOES_NOT_CONFORM:
             return f"No check of {name} failed, but the run does not meet its settings."
+        case ExitStatus.NOTHING_JUDGED if report.plan.shard:
+            return f"Nothing could be judged: this shard was dealt no check that {name} supports."
         case ExitStatus.NOTHING_JUDGED:
             return f"Nothing could be judged: {name} supports none of the selected checks."
     # A subject that does not load leaves its log here, after the first line.

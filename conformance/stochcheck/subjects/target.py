@@ -32,6 +32,8 @@ class Target(BaseModel):
     def _is_text(cls, name: str | None) -> str | None:
         if name and name.encode(errors="replace").decode() != name:
             raise ValueError("a name that is not UTF-8 cannot be recorded: rename the file")
+        if name and "\0" in name:
+            raise ValueError("a name cannot hold a null character")
         return name
 
     @property
