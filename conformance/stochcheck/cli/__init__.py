@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from stochcheck.cli import gating, listing, rendering, replaying, running, starting
+from stochcheck.cli import gating, listing, refusing, rendering, replaying, running, starting
 from stochcheck.errors import UsageError
 from stochcheck.startup import collect_less
 
@@ -16,7 +16,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-app.command("run", cls=running.RunCommand)(running.run)
+app.command("run", cls=refusing.RunCommand)(running.run)
 app.command("replay")(replaying.replay)
 app.command("list")(listing.list_checks)
 for group in (starting, rendering, gating):

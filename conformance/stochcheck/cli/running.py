@@ -4,14 +4,13 @@ import contextlib
 import signal
 import sys
 from collections.abc import Iterator
-from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, NoReturn
+from typing import TYPE_CHECKING, Annotated, NoReturn
 
 from typer import Exit, Option
-from typer.core import TyperCommand
 
 from stochcheck.cli.options import LATEST, Command, Config, Extensions, Only, Python, SubjectArgument, Timeout
+from stochcheck.cli.refusing import leaving_no_older_report
 from stochcheck.errors import UsageError
 
 if TYPE_CHECKING:
@@ -42,7 +41,7 @@ def run(
     Exit status: 0 it conforms; 1 it does not; 2 nothing could be judged; 3 the run is incomplete.
     """
     # An interruption waits until the last run's report has been replaced, so that it cannot pass for this one's.
-    with _uninterrupted(), _leaving_no_older_report(out, config, no_config):
+    with _uninterrupted(), leaving_no_older_report(out, config, no_config):
         from stochcheck.engine import session
         from stochcheck.gate import settings
 
@@ -77,48 +76,12 @@ def run(
     conclude(report, out)
 
 
-class RunCommand(TyperCommand):
-    """`run`, also when its command line cannot be parsed and so the function is never called."""
-
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        words = list(args)
-        try:
-            return super().parse_args(ctx, args)
-        except Exception as error:
-            if getattr(error, "exit_code", 0):  # Asking for --help ends in this way too, with 0.
-                _set_aside(_value_of("--out", words), _value_of("--config", words), "--no-config" in words)
-            raise
-
-
 def conclude(report: "Report", out: Path) -> NoReturn:
     from stochcheck.report import files, terminal
     from stochcheck.report.verdict import exit_status
 
     terminal.show(report, out / files.RECORD, terminal.Screen())
     raise Exit(exit_status(report))
-
-
-@contextlib.contextmanager
-def _leaving_no_older_report(out: Path | None, config: Path | None, no_config: bool) -> Iterator[None]:
-    try:
-        yield
-    except UsageError:
-        _set_aside(out, config, no_config)
-        raise
-
-
-def _set_aside(out: Path | None, config: Path | None, no_config: bool) -> None:
-    """A later CI step would take the report in a refused run's folder for that run's."""
-    from stochcheck.gate import settings
-    from stochcheck.report import files
-
-    with contextlib.suppress(OSError):  # The refusal is the thing to report.
-        files.set_aside(out or (None if no_config else settings.out_folder(config)) or LATEST)
-
-
-def _value_of(option: str, words: list[str]) -> Path | None:
-    pairs = pairwise(part for word in words for part in (word.split("=", 1) if word.startswith("--") else [word]))
-    return {name: Path(value) for name, value in pairs}.get(option)
 
 
 @contextlib.contextmanager

@@ -8,7 +8,8 @@ import tomlkit
 from tomlkit.items import AoT, Array
 
 from stochcheck.errors import UsageError
-from stochcheck.gate.settings import MARK, PYPROJECT, Settings, read_text
+from stochcheck.gate.settings import Settings
+from stochcheck.gate.settings_file import MARK, PYPROJECT, read_text
 from stochcheck.plan import Extent, Waiver
 from stochcheck.report import files
 

@@ -1,10 +1,8 @@
-"""Read a project's settings, and make a plan of them and of the options that override them."""
+"""Check a project's settings, and make a plan of them and of the options that override them."""
 
 import contextlib
-import difflib
 import os
 import re
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,15 +11,10 @@ from typing import Annotated, Any, TypeAlias
 from pydantic import Field, ValidationError
 
 from stochcheck.errors import UsageError
-from stochcheck.gate import kept
+from stochcheck.gate import kept, settings_file
 from stochcheck.plan import Part, Plan, explain_invalid, suggestion
-from stochcheck.report import files
 
-OWN_FILE, PYPROJECT = "stochcheck.toml", "pyproject.toml"
 SEED_VARIABLE = "STOCHCHECK_SEED"
-MOST_BYTES = 2 << 20
-MARK = "\ufeff"
-"""The byte-order mark, which editors on Windows write and TOML does not allow."""
 
 TARGET_KEYS = ("subject", "python", "command")
 PLAN_KEYS = tuple(key for key in Plan.model_fields if key not in ("target", "kept", "shard"))
@@ -66,14 +59,14 @@ class Setup:
 
 
 def find(named: Path | None = None, start: Path | None = None) -> Settings:
-    """The named file, or the nearest from `start` upwards, as far as the top of the repository."""
-    return _checked(*_nearest(named, start))
+    """The settings in the named file, or in the nearest from `start` upwards."""
+    return _checked(*settings_file.nearest(named, start))
 
 
 def out_folder(named: Path | None) -> Path | None:
     """The folder that the settings give for reports, even if the rest of them is refused."""
     with contextlib.suppress(UsageError, ValidationError):
-        path, values = _nearest(named, None)
+        path, values = settings_file.nearest(named, None)
         if (out := Logistics(out=values.get("out")).out) is not None:
             return path.parent / out
     return None
@@ -101,56 +94,6 @@ def set_up(settings: Settings | None, **options: Any) -> Setup:
     if out is not None and "out" not in options:
         out = Path(os.path.relpath(home / out))
     return Setup(plan, directory, out, logistics.workers, logistics.tx, "seed" in chosen)
-
-
-def read_text(path: Path) -> str:
-    """A file's text with its line ends as they are, and its byte-order mark if it has one."""
-    try:
-        return files.read_bytes(path, MOST_BYTES).decode()
-    except UnicodeDecodeError:
-        raise UsageError(f"{path} is not UTF-8, as TOML must be: save it with that encoding") from None
-
-
-def _nearest(named: Path | None, start: Path | None) -> tuple[Path, dict[str, Any]]:
-    if named is not None:
-        return named, _table(named) or {}
-    start = (start or Path.cwd()).resolve()
-    for folder in (start, *start.parents):
-        paths = [Path(os.path.relpath(folder / name)) for name in (OWN_FILE, PYPROJECT)]
-        tables = {path: table for path in paths if path.is_file() and (table := _table(path)) is not None}
-        if len(tables) > 1:
-            raise UsageError(f"both {paths[0]} and {paths[1]} hold settings: keep them in one")
-        if tables:
-            return tables.popitem()
-        if (folder / ".git").exists():
-            break
-    return Path(os.path.relpath(start / OWN_FILE)), {}
-
-
-def _table(path: Path) -> dict[str, Any] | None:
-    """The settings in a file: all of it, or its [tool.stochcheck], which a pyproject.toml may lack."""
-    try:
-        document = tomllib.loads(read_text(path).removeprefix(MARK))
-    except (ValueError, RecursionError) as error:
-        raise UsageError(f"{path} is not valid TOML: {error}") from None
-    tools = document["tool"] if isinstance(document.get("tool"), dict) else {}
-    if "stochcheck" not in tools:
-        if path.name != PYPROJECT:
-            return document
-        _refuse_misspelt_heading(path, [*document, *(f"tool.{name}" for name in tools)])
-        return None
-    if not isinstance(tools["stochcheck"], dict):
-        raise UsageError(f"{path}: tool.stochcheck must be a table")
-    if path.name == OWN_FILE and len(document) > 1:
-        raise UsageError(f"{path}: put every setting inside [tool.stochcheck], or leave that heading out")
-    return tools["stochcheck"]
-
-
-def _refuse_misspelt_heading(path: Path, headings: list[str]) -> None:
-    """Passed over, it would leave a run to judge the reference in place of the user's subject, and to pass."""
-    for heading in headings:
-        if difflib.get_close_matches(heading.lower().removeprefix("tool."), ["stochcheck"], cutoff=0.85):
-            raise UsageError(f"{path}: settings go under [tool.stochcheck], not [{heading}]")
 
 
 def _checked(path: Path, values: dict[str, Any]) -> Settings:

@@ -36,6 +36,14 @@ class Target(BaseModel):
             raise ValueError("a name cannot hold a null character")
         return name
 
+    @field_validator("subject", "python")
+    @classmethod
+    def _is_not_empty(cls, name: str | None) -> str | None:
+        """As from an unset shell variable. Taken as left out, it would have the reference judged, and pass."""
+        if name == "":
+            raise ValueError("it is empty")
+        return name
+
     @property
     def name(self) -> str:
         return self.command or self.subject or REFERENCE
