@@ -129,6 +129,12 @@ def test_a_failures_map_leads_with_the_parameter_that_matters(check, parameter, 
     assert min(sides["passed"]) < border < min(sides[role])
 
 
+def test_the_map_of_a_fault_in_draws_does_not_call_the_other_cases_passed():
+    check = check_of(failing(), "tweedie.distribution")
+    check.cases.outcomes[0] = "passed"
+    assert [one.label for one in figures.of_failure(check).marks] == ["not shown to fail", "failed"]
+
+
 def test_each_law_gets_its_residuals_and_its_map():
     checks = [check for check in failing().checks if check.law == "tweedie"]
     residuals, cases = figures.of_law(checks)

@@ -40,7 +40,14 @@ def of_failure(check: CheckResult) -> Panel | None:
     roles, columns = _cases([check])
     if len(roles) < 2 or not {"failed", "waived"} & set(roles):
         return None
-    return next(_maps(columns, roles), None)
+    panel = next(_maps(columns, roles), None)
+    if panel is None or check.kind == "numerical":
+        return panel
+    # The judge stops at the first cases that convict, so the others may have the fault too.
+    marks = [
+        one.model_copy(update={"label": "not shown to fail"}) if one.role == "passed" else one for one in panel.marks
+    ]
+    return panel.model_copy(update={"marks": marks})
 
 
 def _residuals(checks: Sequence[CheckResult]) -> Picture:

@@ -64,7 +64,8 @@ class Standing:
         estimates = [estimate for check in self.checks for estimate in check.estimates if self.status == "pass"]
         # Ratios read best. A law without any has the shares of its draws, other than those of far tails.
         for estimate in [e for e in estimates if e.expected == 1] or [e for e in estimates if e.expected > 0.01]:
-            bounds.setdefault(estimate.direction, wording.deviation(estimate, estimate.rules_out))
+            name = estimate.direction if estimate.expected == 1 else estimate.quantity
+            bounds.setdefault(name, wording.deviation(estimate, estimate.rules_out))
         return ", ".join(f"{name} within {bound}" for name, bound in list(bounds.items())[:2])
 
 

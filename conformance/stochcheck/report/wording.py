@@ -98,6 +98,10 @@ def measured(estimate: Estimate) -> str:
     return f"{number(value, digits=10)} ± {upper_bound(margin)}"
 
 
+def accuracy(digits: float) -> str:
+    return f"right to {digits:.1f} digits" if digits else "wrong from the first digit"
+
+
 def false_alarms(report: Report) -> str:
     return f"at most 1 in {number(1 / report.plan.alpha, zeros=15)}"
 
