@@ -81,6 +81,10 @@ def test_an_empty_subject_is_not_taken_for_the_reference(project):
     assert "subject: it is empty" in project.refusal("run", "")
 
 
+def test_a_reason_that_is_not_text_is_refused(project):
+    assert "--reason is not text" in project.refusal("waive", "--reason", "caf\udce9")
+
+
 def test_a_list_past_its_limit_is_refused(project):
     project.settings("[[points.wait]]\nrate = 1\n" * 1001)
     assert "points.wait: there can be 1,000 at most (got 1,001)" in project.refusal("run")

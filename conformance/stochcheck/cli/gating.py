@@ -42,6 +42,8 @@ def waive(
         raise UsageError(f"--expires {last_day} has passed")
     if reason is not None and not reason.strip():
         raise UsageError("--reason is empty")
+    if reason is not None and reason.encode(errors="replace").decode() != reason:
+        raise UsageError("--reason is not text in this terminal's encoding")
     found = settings.Settings(config) if config and not config.exists() else settings.find(config)
     if not os.access(found.path.resolve().parent, os.W_OK):
         raise UsageError(f"cannot write {found.path}")
