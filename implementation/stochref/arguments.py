@@ -7,8 +7,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from stochref.numerics.compiled import compiled
+from stochref.numerics.elementary import HUGE
+
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
+
+# Named once, since `float | int` would build a new union at each test.
+NUMBER = (float, int)
+_WHOLE, _REAL = (int, np.integer), (float, np.floating)
 
 
 def as_floats(name: str, values: ArrayLike) -> Floats:
@@ -19,16 +26,24 @@ def as_floats(name: str, values: ArrayLike) -> Floats:
     return array.astype(np.float64, order="C", copy=not array.flags.writeable)
 
 
-def require_finite(name: str, values: NDArray[Any]) -> None:
-    if np.count_nonzero(np.isfinite(values)) < values.size:
+@compiled
+def census(values: Floats, least: float) -> tuple[int, int]:
+    """How many values are not finite numbers from `least` up, and how many are 0. One pass, where NumPy takes five."""
+    outside = zeros = 0
+    for i in range(values.size):
+        outside += not ((values[i] >= least) & (values[i] <= HUGE))
+        zeros += values[i] == 0
+    return outside, zeros
+
+
+def require_finite(name: str, values: Floats) -> None:
+    if census(values.ravel(), -HUGE)[0]:
         raise ValueError(f"{name} must be finite, got {values[~np.isfinite(values)][0]}")
 
 
 def as_count(name: str, value: Any, least: int = 0) -> int:
     """A whole number; a float such as 1e6 is one too."""
-    whole = isinstance(value, int | np.integer) or (
-        isinstance(value, float | np.floating) and float(value).is_integer()
-    )
+    whole = isinstance(value, _WHOLE) or (isinstance(value, _REAL) and float(value).is_integer())
     if not whole or value < least:
         raise ValueError(f"{name} must be a whole number >= {least}, got {value!r}")
     return int(value)
@@ -44,7 +59,7 @@ class Parameter:
     includes_low: bool = False
 
     def scalar(self, value: ArrayLike) -> float:
-        if not isinstance(value, float | int):
+        if not isinstance(value, NUMBER):
             array = as_floats(self.name, value)
             if array.size != 1:
                 raise ValueError(f"{self.name} must be one number, got shape {array.shape}")

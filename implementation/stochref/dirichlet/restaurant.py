@@ -15,6 +15,7 @@ _DIGAMMA = (1 / 12, -1 / 120, 1 / 252, -1 / 240, 1 / 132, -691 / 32760, 1 / 12)
 _DIGAMMA_FROM = 16
 # From this many at a table, three terms of Stirling's series are exact in doubles.
 _ONE_BY_ONE = 64
+_WHOLE_LABELS = "labels must be whole numbers >= 0"
 
 
 @compiled
@@ -43,20 +44,38 @@ def crp_rng(alpha: float, n_customers: int, rng: np.random.Generator) -> tuple[I
     return labels, _seat(draw_seeds(rng, 1), alpha, labels)
 
 
-def _table_sizes(labels: ArrayLike) -> Integers:
+def _as_labels(labels: ArrayLike) -> Integers:
     labels = np.asarray(labels)
     if labels.ndim != 1:
         raise ValueError(f"labels must be one-dimensional, got shape {labels.shape}")
-    if not labels.size:
+    kind = labels.dtype.kind
+    if kind in "ib":
+        return np.ascontiguousarray(labels, np.int64)
+    if labels.size and not (kind in "uf" and np.all(np.isfinite(labels) & (labels == np.abs(np.floor(labels))))):
+        raise ValueError(_WHOLE_LABELS)
+    return np.unique(labels, return_inverse=True)[1]
+
+
+@compiled
+def _table_sizes(labels: Integers) -> Integers:
+    """The size of each table, with zeros for unused labels. Empty if the labels are too sparse to count so."""
+    bits = 0
+    for i in range(labels.size):
+        bits |= labels[i]
+    if bits < 0:
+        raise ValueError(_WHOLE_LABELS)
+    if bits > 4 * labels.size:
         return np.empty(0, np.int64)
-    whole = labels.dtype.kind in "iub" or (
-        labels.dtype.kind == "f" and np.all(np.isfinite(labels) & (labels == np.floor(labels)))
-    )
-    if not whole or labels.min() < 0:
-        raise ValueError("labels must be whole numbers >= 0")
-    if labels.max() > 2 * labels.size:
-        return np.unique(labels, return_counts=True)[1]
-    return np.bincount(labels.astype(np.int64, copy=False))
+    # Neighbours often share a table. On separate counters, one increment need not wait for the last.
+    lanes = 4 if 16 * bits < labels.size else 1
+    counts = np.zeros(lanes * (bits + 1), np.int64)
+    for i in range(labels.size):
+        counts[np.uint64(labels[i] * lanes + (i & (lanes - 1)))] += 1
+    sizes = np.zeros(bits + 1, np.int64)
+    for table in range(bits + 1):
+        for lane in range(lanes):
+            sizes[table] += counts[table * lanes + lane]
+    return sizes
 
 
 @helper
@@ -76,30 +95,40 @@ def _late_arrivals(size: float, rivals: float) -> float:
     return ends + rivals * math.log1p((size - _ONE_BY_ONE) / (_ONE_BY_ONE + rivals)) + remainders
 
 
+@helper
+def _arrivals(size: int, rivals: float) -> float:
+    """The sum of log1p(rivals / seated) over seated from 1 up to `size`."""
+    early = size if size < 2 * _ONE_BY_ONE else _ONE_BY_ONE
+    total = _late_arrivals(float(size), rivals) if early < size else 0.0
+    # One logarithm serves a product of many factors. It is held less 1, which keeps the digits of small rivals.
+    excess = 0.0
+    for seated in range(1, early):
+        ratio = rivals / seated
+        if excess * ratio > 1e300:
+            total, excess = total + math.log1p(excess), 0.0
+        excess = ratio + excess + ratio * excess
+    return total + math.log1p(excess)
+
+
 @compiled
 def _log_probability(sizes: Integers, alpha: float) -> float:
     """Seat the tables one after another. Every term has the same sign, so nothing cancels."""
     total = lost = before = 0.0
     for size in sizes:
-        for seated in range(size if size < 2 * _ONE_BY_ONE else _ONE_BY_ONE + 1):
-            if seated == _ONE_BY_ONE and size >= 2 * _ONE_BY_ONE:
-                term = _late_arrivals(float(size), alpha + before)
-            elif seated:
-                term = math.log1p((alpha + before) / seated)
-            elif before < 1e100 * alpha:
-                term = math.log1p(before / alpha)
-            else:
-                term = math.log(before) - math.log(alpha)
-            term -= lost  # Kahan's summation
+        if size:
+            opening = math.log1p(before / alpha) if before < 1e100 * alpha else math.log(before) - math.log(alpha)
+            term = opening + _arrivals(size, alpha + before) - lost  # Kahan's summation
             lost = ((total + term) - total) - term
             total += term
-        before += size
+            before += size
     return 0.0 - total
 
 
 def crp_logpmf(labels: ArrayLike, alpha: float) -> float:
     """The log-probability of the partition that `labels` describes, whatever the tables are numbered."""
-    return _log_probability(_table_sizes(labels), ALPHA.scalar(alpha))
+    labels = _as_labels(labels)
+    sizes = _table_sizes(labels)
+    return _log_probability(sizes if sizes.size else np.unique(labels, return_counts=True)[1], ALPHA.scalar(alpha))
 
 
 def _digamma_minus_log(x: float) -> float:

@@ -77,8 +77,10 @@ class _BlasThreads:
 one_blas_thread = _BlasThreads().held_to_one
 
 
+@compiled
 def add_to_diagonal(matrix: Floats, amount: float) -> None:
-    matrix.ravel()[:: len(matrix) + 1] += amount
+    for i in range(len(matrix)):
+        matrix[i, i] += amount
 
 
 def noisy_cholesky(covariance: Floats, noise: float) -> Floats:

@@ -41,7 +41,7 @@ def _covariances(kernel: Kernel, first: Points, second: Points) -> Floats:
 
 
 def _largest_variance(covariance: Floats) -> float:
-    return float(covariance.diagonal().max(initial=0.0))
+    return float(max([0.0, *covariance.diagonal().tolist()]))
 
 
 def _observations(Xtr: ArrayLike, ytr: ArrayLike) -> tuple[Points, Floats]:

@@ -1,6 +1,7 @@
 """The E-step: share each row among the components, and gather their statistics."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -11,7 +12,7 @@ from stochref.arguments import Floats
 from .base import Accumulator, AccumulatorFactory, entry_weights, require_support
 from .distribution import Blend, HeterogeneousMixtureDistribution
 from .encoding import Encoding, HeterogeneousMixtureDataEncoder, MixtureBlock
-from .engines import Array, Namespace, dot
+from .engines import Array, Namespace, any_below, dot
 from .errors import non_negative
 
 Keys = tuple[str | None, str | None]
@@ -90,6 +91,10 @@ class HeterogeneousMixtureAccumulator(Accumulator):
             child.key_replace(stats_dict)
 
     def acc_to_encoder(self) -> HeterogeneousMixtureDataEncoder:
+        return self._encoder
+
+    @cached_property
+    def _encoder(self) -> HeterogeneousMixtureDataEncoder:
         return HeterogeneousMixtureDataEncoder([child.acc_to_encoder() for child in self.accumulators])
 
     def _blend(self, xp: Namespace, block: MixtureBlock, estimate: Any) -> Blend:
@@ -101,7 +106,7 @@ class HeterogeneousMixtureAccumulator(Accumulator):
     def _share(self, xp: Namespace, block: MixtureBlock, weights: Array, estimate: Any, blend: Blend) -> Value:
         """Give each component its posterior share of the weights. Overwrites the terms of `blend`."""
         _, terms, total = blend
-        if total.shape[0] and xp.min(total) < 1e-100:
+        if any_below(xp, total, 1e-100):
             # Rare: weights / total could overflow, or divide by 0.
             require_support(xp, weights, total > 0)
             terms = {k: term / xp.where(total > 0, total, 1.0) for k, term in terms.items()}

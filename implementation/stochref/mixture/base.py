@@ -13,25 +13,25 @@ from .descriptions import Capabilities, Declaration, DensitySemantics
 from .encoding import Block, Encoder, Encoding, blocks, count_rows
 from .engines import Array, Namespace, engine_name, namespace, to_numpy
 from .errors import UnsupportedRowError, non_negative
-from .sampling import Draw, in_chunks
+from .sampling import Draw, Stream, in_chunks
 
 Enumeration = Iterator[tuple[Any, float]]
 
 
+@np.errstate(all="ignore")
 def map_rows(xp: Namespace, encoding: Encoding, formula: Callable[[Namespace, Any], Array]) -> Array:
     """`formula` at every row. Only the result is as long as the data."""
     rows = count_rows(encoding)
-    with np.errstate(all="ignore"):
-        result, start = None, 0
-        for block in blocks(encoding):
-            values = block.layout.spread(xp, formula(xp, block.on(xp)))
-            if values.shape[0] == rows:
-                return values
-            if result is None:
-                result = xp.empty((rows, *values.shape[1:]), dtype=xp.float64)
-            result[start : start + values.shape[0], ...] = values
-            start += values.shape[0]
-        return result
+    result, start = None, 0
+    for block in blocks(encoding):
+        values = block.layout.spread(xp, formula(xp, block.on(xp)))
+        if values.shape[0] == rows:
+            return values
+        if result is None:
+            result = xp.empty((rows, *values.shape[1:]), dtype=xp.float64)
+        result[start : start + values.shape[0], ...] = values
+        start += values.shape[0]
+    return result
 
 
 class Distribution(ABC):
@@ -79,7 +79,13 @@ class Distribution(ABC):
         return float(np.exp(self.log_density(x)))
 
     def log_density(self, x: Any) -> float:
-        return float(self.seq_log_density(self.dist_to_encoder().seq_encode([x]))[0])
+        return float(self.at_row(x, self.score))
+
+    @np.errstate(all="ignore")
+    def at_row(self, x: Any, formula: Callable[[Namespace, Any], Array]) -> Any:
+        """`formula` at one value, which is a block of one row and one entry."""
+        encoder = self.dist_to_encoder()
+        return formula(np, encoder.block(encoder.as_array([x]), 0))[0]
 
     def seq_log_density(self, x: Encoding) -> Floats:
         return to_numpy(map_rows(np, x, self.score))
@@ -112,16 +118,13 @@ class Sampler:
         size = as_count("size", size)
         if not batched:
             return [self.sample() for _ in range(size)]
-        draws = []
-        for _, chunk in in_chunks(self._draw, size):
-            draws += chunk.tolist()
-        return draws
+        return np.concatenate([chunk for _, chunk in in_chunks(self._draw, size)]).tolist() if size else []
 
 
 class Accumulator(ABC):
     """Gathers statistics. A call that raises leaves them as they were."""
 
-    _rng: np.random.Generator | None = None
+    _stream: Stream | None = None
 
     @abstractmethod
     def value(self) -> Any:
@@ -178,26 +181,32 @@ class Accumulator(ABC):
 
     def seq_initialize(self, x: Encoding, weights: Any, rng: Any) -> None:
         """Split each row's weight by a Dirichlet draw. `rng`, old style or new, seeds the first call."""
-        if self._rng is None:
-            self._rng = np.random.default_rng(None if rng is None else int.from_bytes(rng.bytes(16)))
-        gammas = self._rng.standard_gamma
-        # A concentration below 1 gives most of a row to few components, which makes them differ more.
-        self.seq_split(x, weights, lambda block, leaves: gammas(1 / leaves, (block.rows, leaves)))
+        if self._stream is None:
+            self._stream = Stream.seeded(np.random.default_rng(None if rng is None else int.from_bytes(rng.bytes(16))))
+        gamma = self._stream.gamma
+
+        def odds(block: Block, leaves: int) -> Floats:
+            # A concentration below 1 gives most of a row to few components, which makes them differ more.
+            return gamma(1 / leaves, 1.0, block.rows * leaves).reshape(-1, leaves)
+
+        self.seq_split(x, weights, odds)
 
     def seq_split(self, x: Encoding, weights: Any, odds: Callable[[Block, int], Floats]) -> None:
         """Split each row's weight over the leaves that support it, by `odds(block, number of leaves)`."""
 
         def split(block: Any, row_weights: Floats) -> Any:
             layout = block.layout
-            supports = self.leaf_supports(block)
-            allowed = np.stack([inside for inside, _ in supports], axis=1)
-            atoms = np.array([atom for _, atom in supports])
-            if layout.zero is not None and atoms.any():
-                allowed[layout.zero] &= atoms
-            require_support(np, layout.pool(row_weights), allowed.any(axis=1))
-            shares = (odds(layout, len(supports)) + 1e-300) * layout.spread(np, allowed)
-            shares /= np.maximum(shares.sum(axis=1, keepdims=True), 1e-300)
-            return self.summarise_shares(block, (layout.pool(share * row_weights) for share in shares.T))
+            insides, atoms = zip(*self.leaf_supports(block), strict=True)
+            # A leaf's values lie together, since NumPy is slow along a short axis.
+            allowed, shares = np.array(insides), np.add(odds(layout, len(atoms)).T, 1e-300, order="C")
+            if layout.zero is not None and any(atoms):
+                allowed[:, layout.zero] &= np.array(atoms)[:, None]
+            if not allowed.all():
+                require_support(np, layout.pool(row_weights), allowed.any(axis=0))
+                shares *= [layout.spread(np, entries) for entries in allowed]
+            shares /= np.maximum(shares.sum(axis=0), 1e-300)
+            shares *= row_weights
+            return self.summarise_shares(block, map(layout.pool, shares))
 
         self.gather(x, weights, split)
 

@@ -1,7 +1,6 @@
 """The mixture itself: its density, its posterior and its draws."""
 
 import math
-import sys
 from collections.abc import Sequence
 from functools import cached_property, reduce
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -9,19 +8,18 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from stochref.arguments import Floats
+from stochref.numerics.elementary import HUGE, SMALLEST
 
 from .base import Distribution, Sampler, map_rows
 from .descriptions import Capabilities, Declaration, Decomposition, DensitySemantics
 from .encoding import Encoding, HeterogeneousMixtureDataEncoder, MixtureBlock, one_kind
-from .engines import Array, Namespace, exp, log, to_numpy
+from .engines import Array, Namespace, any_below, columns, exp, log, to_numpy
 from .enumerator import HeterogeneousMixtureEnumerator
 from .errors import probabilities
 from .sampling import Draw, Stream, mixture_drawer
 
 if TYPE_CHECKING:
     from .estimator import HeterogeneousMixtureEstimator
-
-HUGE = sys.float_info.max
 
 
 class Blend(NamedTuple):
@@ -98,23 +96,23 @@ class HeterogeneousMixtureDistribution(Distribution):
 
     def _component_scores(self, xp: Namespace, block: MixtureBlock) -> Array:
         pairs = zip(self.components, block.parts, strict=True)
-        return xp.stack([component.score(xp, part) for component, part in pairs], axis=1)
+        return columns(xp, [component.score(xp, part) for component, part in pairs])
 
     def _posterior(self, xp: Namespace, block: MixtureBlock) -> Array:
         _, terms, total = self.blend(xp, block)
-        columns = [terms[k] / total if k in terms else xp.zeros_like(total) for k in range(self.num_components)]
-        posterior = xp.stack(columns, axis=1)
-        if xp.all(total > 0):
+        shares = [terms[k] / total if k in terms else xp.zeros_like(total) for k in range(self.num_components)]
+        posterior = columns(xp, shares)
+        if not any_below(xp, total, SMALLEST):
             return posterior
         return xp.where((total > 0)[:, None], posterior, xp.asarray(self.w.copy()))
 
     def component_log_density(self, x: Any) -> Floats:
         """Each component's log-density at `x`, whatever its weight."""
-        return self.seq_component_log_density(self.dist_to_encoder().seq_encode([x])).reshape(-1)
+        return to_numpy(self.at_row(x, self._component_scores))
 
     def posterior(self, x: Any) -> Floats:
         """The probability that `x` came from each component; the weights, if none supports it."""
-        return self.seq_posterior(self.dist_to_encoder().seq_encode([x])).reshape(-1)
+        return to_numpy(self.at_row(x, self._posterior))
 
     def seq_component_log_density(self, x: Encoding) -> Floats:
         return to_numpy(map_rows(np, x, self._component_scores))
@@ -147,6 +145,10 @@ class HeterogeneousMixtureDistribution(Distribution):
         return estimator
 
     def dist_to_encoder(self) -> HeterogeneousMixtureDataEncoder:
+        return self._encoder
+
+    @cached_property
+    def _encoder(self) -> HeterogeneousMixtureDataEncoder:
         return HeterogeneousMixtureDataEncoder([component.dist_to_encoder() for component in self.components])
 
     def enumerator(self) -> HeterogeneousMixtureEnumerator:

@@ -1,15 +1,17 @@
 """Data prepared once for many passes, in blocks small enough to stay in the processor's cache."""
 
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from numbers import Real
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
-from stochref.arguments import Floats
+from stochref.arguments import Floats, census
+from stochref.numerics.elementary import HUGE, SMALLEST
 
 from .engines import Array, Namespace, log
 from .errors import vector
@@ -20,6 +22,7 @@ BLOCK_ROWS = 16_000  # a vector stays under the 128 KiB from which malloc maps f
 DISCRETE_BLOCK_ROWS = 2**18
 
 Support = Literal["real", "non_negative", "positive", "discrete"]
+LEAST_VALUE = {"real": -HUGE, "non_negative": 0.0, "positive": SMALLEST}
 
 
 class Block(NamedTuple):
@@ -90,33 +93,36 @@ def blocks(encoding: Encoding) -> Iterator[Any]:
     if isinstance(encoding, list):
         return iter(encoding)
     tags, groups = encoding
-    group_of = {component: group for group, members in enumerate(tags) for component in members.tolist()}
-    order = [group_of[component] for component in range(len(group_of))]
-    return (MixtureBlock([row[group] for group in order]) for row in zip(*map(blocks, groups), strict=True))
+    members = [tag.tolist() for tag in tags]
+    return (_deal(members, row) for row in zip(*map(blocks, groups), strict=True))
 
 
-@dataclass(frozen=True)
-class LeafEncoder:
-    """Encodes data for every family on one support."""
+def _deal(members: Iterable[list[int]], parts: Iterable[Block | MixtureBlock]) -> MixtureBlock:
+    """Give each component the part of its group."""
+    part_of = {component: part for group, part in zip(members, parts, strict=True) for component in group}
+    return MixtureBlock([part_of[component] for component in range(len(part_of))])
 
-    support: Support
+
+class Encoder(ABC):
+    """Prepares data for a distribution. Equal encoders give equal encodings."""
 
     @property
-    def discrete(self) -> bool:
-        return self.support == "discrete"
+    @abstractmethod
+    def discrete(self) -> bool: ...
 
-    def seq_encode(self, x: Any, first_row: int = 0) -> list[Block]:
+    @abstractmethod
+    def encode(self, values: NDArray[Any], first_row: int) -> Encoding:
+        """`seq_encode` of an array that the encoding may keep."""
+
+    @abstractmethod
+    def block(self, rows: NDArray[Any], first_row: int) -> "Block | MixtureBlock":
+        """All these rows as one block."""
+
+    def seq_encode(self, x: Any, first_row: int = 0) -> Encoding:
         """`first_row` is the number by which errors name the first row."""
         values = self.as_array(x)
-        step = DISCRETE_BLOCK_ROWS if self.discrete else BLOCK_ROWS
-        encoded = []
-        with np.errstate(all="ignore"):
-            for start in range(0, max(len(values), 1), step):
-                rows = values[start : start + step]
-                if (missing := rows != rows).any():
-                    raise ValueError(f"row {first_row + start + missing.argmax()} of the data is NaN")
-                encoded.append(_discrete_block(rows) if self.discrete else self._continuous_block(rows))
-        return encoded
+        # Continuous blocks are views, of a copy that the caller cannot change later.
+        return self.encode(values if self.discrete else values.copy(), first_row)
 
     def as_array(self, x: Any) -> NDArray[Any]:
         """The data as doubles, or as objects if it is discrete and has labels that are not numbers."""
@@ -130,22 +136,48 @@ class LeafEncoder:
                 raise
             return labels
 
-    def _continuous_block(self, x: Floats) -> Block:
-        zero = x == 0
-        inside = np.isfinite(x)
-        if self.support != "real":
-            inside &= x > 0 if self.support == "positive" else x >= 0
-        x, outside = _mask(x, inside)
+
+@dataclass(frozen=True)
+class LeafEncoder(Encoder):
+    """Encodes data for every family on one support."""
+
+    support: Support
+
+    @property
+    def discrete(self) -> bool:
+        return self.support == "discrete"
+
+    def encode(self, values: NDArray[Any], first_row: int) -> list[Block]:
+        step = DISCRETE_BLOCK_ROWS if self.discrete else BLOCK_ROWS
+        starts = range(0, max(len(values), 1), step)
+        return [self.block(values[start : start + step], first_row + start) for start in starts]
+
+    def block(self, rows: NDArray[Any], first_row: int) -> Block:
+        if self.discrete:
+            _refuse_nan(rows, first_row)
+            return _discrete_block(rows)
+        strays, zeros = census(rows, least := LEAST_VALUE[self.support])
+        x, outside = rows, None
+        if strays:
+            _refuse_nan(rows, first_row)
+            x, outside = _mask(rows, (rows >= least) & (rows <= HUGE))
         log_x = log(np, x) if self.support == "positive" else None
-        return Block(self.support, x, outside, zero if zero.any() else None, log_x)
+        return Block(self.support, x, outside, rows == 0 if zeros else None, log_x)
 
 
-def _mask(x: Floats, inside: NDArray[np.bool_]) -> tuple[Floats, Floats | None]:
-    if inside.all():
-        return x.copy(), None
+LEAF_ENCODERS = {support: LeafEncoder(support) for support in get_args(Support)}
+
+
+def _refuse_nan(rows: NDArray[Any], first_row: int) -> None:
+    if np.count_nonzero(missing := rows != rows):
+        raise ValueError(f"row {first_row + missing.argmax()} of the data is NaN")
+
+
+def _mask(x: Floats, inside: NDArray[np.bool_]) -> tuple[Floats, Floats]:
     return np.where(inside, x, 1.0), np.where(inside, 0.0, -math.inf)
 
 
+@np.errstate(all="ignore")
 def _discrete_block(rows: NDArray[Any]) -> Block:
     if rows.dtype == object:
         entries: dict[Hashable, int] = {}
@@ -155,13 +187,18 @@ def _discrete_block(rows: NDArray[Any]) -> Block:
     else:
         x, entry_of_row = distinct(rows)
         labels = x
-    x, outside = _mask(x, (x >= 0) & (x < math.inf) & (x == np.floor(x)))
-    return Block("discrete", x, outside, log_peak=log_peaks(np, x), labels=labels, entry_of_row=entry_of_row)
+    outside = None
+    if census(x, 0.0)[0] or np.count_nonzero(x % 1):
+        x, outside = _mask(x, (x >= 0) & (x % 1 == 0))
+    peaks = log_peaks(np, x, x.max(initial=0))
+    return Block("discrete", x, outside, log_peak=peaks, labels=labels, entry_of_row=entry_of_row)
 
 
 def distinct(rows: Floats) -> tuple[Floats, NDArray[np.intp]]:
     """Sorted values that include all the rows, and each row's place among them."""
-    if len(rows) and (span := rows.max() - (low := rows.min())) < len(rows):
+    if len(rows) < 2:
+        return rows.copy(), np.zeros(len(rows), np.intp)
+    if (span := rows.max() - (low := rows.min())) < len(rows):
         # Counts in a short range need no sorting.
         values = low + np.arange(int(span) + 1.0)
         places = (rows - low).astype(np.intp)
@@ -170,12 +207,12 @@ def distinct(rows: Floats) -> tuple[Floats, NDArray[np.intp]]:
     return np.unique(rows, return_inverse=True)
 
 
-class HeterogeneousMixtureDataEncoder:
+class HeterogeneousMixtureDataEncoder(Encoder):
     """Encodes the data once for each group of components whose encoders are equal."""
 
-    def __init__(self, encoders: Sequence["Encoder"]) -> None:
+    def __init__(self, encoders: Sequence[Encoder]) -> None:
         self.encoders = list(encoders)
-        self.discrete: bool = one_kind(encoder.discrete for encoder in self.encoders)
+        self._discrete = one_kind(encoder.discrete for encoder in self.encoders)
         self.encoder_dict: dict[Encoder, list[int]] = {}
         for component, encoder in enumerate(self.encoders):
             self.encoder_dict.setdefault(encoder, []).append(component)
@@ -189,17 +226,17 @@ class HeterogeneousMixtureDataEncoder:
     def __repr__(self) -> str:
         return f"HeterogeneousMixtureDataEncoder({self.encoders!r})"
 
-    def as_array(self, x: Any) -> NDArray[Any]:
-        return self.encoders[0].as_array(x)
+    @property
+    def discrete(self) -> bool:
+        return self._discrete
 
-    def seq_encode(self, x: Any, first_row: int = 0) -> tuple[list[NDArray[np.intp]], list[Any]]:
+    def encode(self, values: NDArray[Any], first_row: int) -> tuple[list[NDArray[np.intp]], list[Any]]:
         """The component indices of each group, and each group's encoding of all the data."""
-        values = self.as_array(x)
         tags = [np.array(members, dtype=np.intp) for members in self.encoder_dict.values()]
-        return tags, [encoder.seq_encode(values, first_row) for encoder in self.encoder_dict]
+        return tags, [encoder.encode(values, first_row) for encoder in self.encoder_dict]
 
-
-Encoder = LeafEncoder | HeterogeneousMixtureDataEncoder
+    def block(self, rows: NDArray[Any], first_row: int) -> MixtureBlock:
+        return _deal(self.encoder_dict.values(), [encoder.block(rows, first_row) for encoder in self.encoder_dict])
 
 
 def one_kind(discrete: Iterable[bool]) -> bool:

@@ -8,7 +8,7 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from stochref.arguments import Floats
+from stochref.arguments import Floats, census
 from stochref.numerics import elementary
 from stochref.numerics.compiled import compiled, inlined
 
@@ -76,6 +76,19 @@ def power_sums(xp: Namespace, values: Array, weights: Array, centre: float = 0.0
 def dot(xp: Namespace, weights: Array, values: Array) -> float:
     """`weights @ values`, without BLAS, which would wake its threads for a few microseconds' work."""
     return power_sums(xp, values, weights)[1]
+
+
+def any_below(xp: Namespace, values: Array, least: float) -> bool:
+    """For a vector of finite numbers."""
+    return bool(census(values, least)[0] if xp is np else xp.any(values < least))
+
+
+def columns(xp: Namespace, vectors: list[Array]) -> Array:
+    """`xp.stack(vectors, axis=1)`, whose checks in NumPy take longer than a few rows do."""
+    matrix = xp.empty((vectors[0].shape[0], len(vectors)), dtype=xp.float64)
+    for k, vector in enumerate(vectors):
+        matrix[:, k] = vector
+    return matrix
 
 
 @inlined

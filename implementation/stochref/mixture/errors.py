@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from stochref.arguments import Floats, Parameter
+from stochref.arguments import Floats, Parameter, census
 
 # Probabilities held in single precision miss a total of 1 by about this much.
 SUM_TOLERANCE = 1e-6
@@ -56,7 +56,7 @@ def non_negative(name: str, values: Any, length: int, first_row: int = 0) -> Flo
     array = vector(name, values)
     if len(array) != length:
         raise ValueError(f"{name} must have {length} entries, not {len(array)}")
-    if length and not (array.min() >= 0 and array.max() < math.inf):
+    if census(array, 0.0)[0]:
         at = int(np.argmin((array >= 0) & (array < math.inf)))
         raise ValueError(f"{name} must be finite and non-negative, but entry {first_row + at} is {array[at]}")
     return array

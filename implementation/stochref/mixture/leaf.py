@@ -14,7 +14,7 @@ from stochref.arguments import Floats
 
 from .base import Accumulator, AccumulatorFactory, Distribution, Enumeration, Estimator, require_support
 from .descriptions import Capabilities, Declaration
-from .encoding import Block, LeafEncoder, Support
+from .encoding import LEAF_ENCODERS, Block, LeafEncoder, Support
 from .engines import ENGINES, Array, Namespace
 from .errors import PSEUDO_COUNT, CollapseError
 from .sampling import Draw, Stream
@@ -61,7 +61,7 @@ class LeafDistribution(Distribution):
 
     def summarise_evenly(self, rows: Floats, weight: float, estimate: Any) -> Any:
         """The statistic of a few `rows` that share `weight` equally."""
-        (block,) = self.dist_to_encoder().seq_encode(rows)
+        block = self.dist_to_encoder().block(rows, 0)
         return self.summarise(np, block, np.full(len(rows), weight / len(rows)), estimate)
 
     def supports(self, xp: Namespace, block: Block) -> Array:
@@ -105,7 +105,7 @@ class LeafDistribution(Distribution):
         return partial(self.draw, Stream.seeded(rng))
 
     def dist_to_encoder(self) -> LeafEncoder:
-        return LeafEncoder(self.support)
+        return LEAF_ENCODERS[self.support]
 
     def estimator(self, pseudo_count: float | None = None) -> "LeafEstimator":
         """With a `pseudo_count`, the estimate is pulled towards this law as by that many rows."""

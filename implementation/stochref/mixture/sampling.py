@@ -104,16 +104,16 @@ def in_chunks(draw: Draw, n: int) -> Iterator[tuple[int, NDArray[Any]]]:
 @compiled
 def _pick(uniforms: Floats, edges: Floats, places: Integers, counts: Integers) -> None:
     """Count each component's draws, and find each draw's place when they are listed component by component."""
-    for edge in edges:  # no branches, so that the inner loop takes several draws at once
+    following = np.zeros_like(counts)
+    for k in range(edges.size):  # no branches, so that the inner loop takes several draws at once
+        edge, beyond = edges[k], 0
         for i in range(uniforms.size):
-            places[i] += uniforms[i] >= edge
-    for i in range(places.size):
-        counts[np.uint64(places[i])] += 1
-    following = np.empty_like(counts)
-    taken = 0
-    for k in range(counts.size):
-        following[k] = taken
-        taken += counts[k]
+            past = np.int64(uniforms[i] >= edge)
+            places[i] += past
+            beyond += int(past)
+        following[k + 1] = uniforms.size - beyond
+        counts[k] = following[k + 1] - following[k]
+    counts[edges.size] = uniforms.size - following[edges.size]
     for i in range(places.size):
         component = np.uint64(places[i])
         places[i] = following[component]

@@ -19,7 +19,7 @@ Result = TypeVar("Result")
 
 def encode_weighted(
     encoder: HeterogeneousMixtureDataEncoder, values: NDArray[Any], weights: Floats, first_row: int = 0
-) -> tuple[list[NDArray[np.intp]], list[Any]]:
+) -> Encoding:
     """Encode rows of which those without weight may hold anything, NaN included."""
     if len(weights) and weights.min() == 0:
         values = np.where(weights > 0, values, math.inf)

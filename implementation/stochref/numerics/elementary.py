@@ -4,9 +4,11 @@ Each is within about two ulps. Coefficients are Taylor's, cut where the next ter
 """
 
 import math
+import sys
 
 from stochref.numerics.compiled import bits_of, fma, from_bits, inlined, polynomial
 
+HUGE = sys.float_info.max
 SMALLEST = 5e-324
 SMALLEST_NORMAL = 2.0**-1022
 

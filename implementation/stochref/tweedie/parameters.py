@@ -1,11 +1,11 @@
 """The Tweedie parameters: their ranges, their broadcasting, and the closed forms."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from stochref.arguments import Floats, Parameter, as_floats
+from stochref.arguments import NUMBER, Floats, Parameter, as_floats
 from stochref.numerics.compiled import compiled, helper, inlined
 from stochref.numerics.elementary import exp_and_complement, power
 
@@ -27,10 +27,17 @@ class Laws(NamedTuple):
         return self.mu.size == self.phi.size == self.p.size == 1
 
 
+def _plain_numbers(mu: ArrayLike, phi: ArrayLike, p: ArrayLike) -> tuple[float, float, float] | None:
+    """The checked parameters, if none is an array. Making arrays of them would take most of a small call."""
+    if isinstance(mu, NUMBER) and isinstance(phi, NUMBER) and isinstance(p, NUMBER):
+        return MU.scalar(mu), PHI.scalar(phi), P.scalar(p)
+    return None
+
+
 def broadcast(shape: tuple[int, ...], mu: ArrayLike, phi: ArrayLike, p: ArrayLike) -> tuple[tuple[int, ...], Laws]:
     """Check the parameters, and broadcast them with each other and with `shape`."""
-    if isinstance(mu, float | int) and isinstance(phi, float | int) and isinstance(p, float | int):
-        return shape, Laws(np.array([MU.scalar(mu)]), np.array([PHI.scalar(phi)]), np.array([P.scalar(p)]))
+    if law := _plain_numbers(mu, phi, p):
+        return shape, Laws(np.array([law[0]]), np.array([law[1]]), np.array([law[2]]))
     arrays = MU.array(mu), PHI.array(phi), P.array(p)
     shapes = [array.shape for array in arrays]
     if any(own and own != shape for own in shapes):
@@ -92,13 +99,20 @@ def gamma_scale(mu: float, phi: float, p: float) -> float:
     return phi * (p - 1.0) * power(mu, p - 1.0)
 
 
+@inlined
+def _forms(mu: float, phi: float, p: float) -> tuple[float, float, float, float]:
+    rate = poisson_rate(mu, phi, p)
+    atom = exp_and_complement(-rate)[0]  # to the bit what the CDF gives at 0
+    return rate, gamma_shape(p), gamma_scale(mu, phi, p), atom
+
+
+_forms_of_one = compiled(_forms)
+
+
 @compiled
 def _closed_forms(mu: Floats, phi: Floats, p: Floats, out: Floats) -> None:
     for i in range(out.shape[1]):
-        out[0, i] = poisson_rate(at(mu, i), at(phi, i), at(p, i))
-        out[1, i] = gamma_shape(at(p, i))
-        out[2, i] = gamma_scale(at(mu, i), at(phi, i), at(p, i))
-        out[3, i] = exp_and_complement(-out[0, i])[0]  # to the bit what the CDF gives at 0
+        out[0, i], out[1, i], out[2, i], out[3, i] = _forms(at(mu, i), at(phi, i), at(p, i))
 
 
 def closed_forms(laws: Laws) -> Floats:
@@ -109,21 +123,33 @@ def closed_forms(laws: Laws) -> Floats:
     return out
 
 
+def _variance(mu: Any, phi: Any, p: Any) -> Any:
+    return phi * mu**p
+
+
+def _shaped_forms(mu: ArrayLike, phi: ArrayLike, p: ArrayLike) -> Any:
+    if law := _plain_numbers(mu, phi, p):
+        return _forms_of_one(*law)
+    shape, laws = broadcast((), mu, phi, p)
+    return closed_forms(laws).reshape(4, *shape)
+
+
 def tweedie_params(mu: ArrayLike, phi: ArrayLike, p: ArrayLike) -> tuple[Floats, Floats, Floats]:
     """The Poisson rate of the jumps, and the Gamma shape and scale of one jump."""
-    shape, laws = broadcast((), mu, phi, p)
-    rate, jump_shape, scale, _ = closed_forms(laws).reshape(4, *shape)
-    return rate, jump_shape, scale
+    rate, shape, scale, _ = _shaped_forms(mu, phi, p)
+    return rate, shape, scale
 
 
-def tweedie_mean_var(mu: ArrayLike, phi: ArrayLike, p: ArrayLike) -> dict[str, Floats]:
+def tweedie_mean_var(mu: ArrayLike, phi: ArrayLike, p: ArrayLike) -> dict[str, Any]:
     """The mean and the variance, under the keys "mean" and "var"."""
+    if law := _plain_numbers(mu, phi, p):
+        return {"mean": law[0], "var": _variance(*law)}
     shape, laws = broadcast((), mu, phi, p)
-    variance = laws.phi * laws.mu**laws.p
+    variance = _variance(*laws)
     return {"mean": shaped(np.full_like(variance, laws.mu), shape), "var": shaped(variance, shape)}
 
 
 def tweedie_p0(mu: ArrayLike, phi: ArrayLike, p: ArrayLike) -> Floats:
     """The probability of an exact zero."""
-    shape, laws = broadcast((), mu, phi, p)
-    return shaped(closed_forms(laws)[3], shape)
+    atom: Floats = _shaped_forms(mu, phi, p)[3]
+    return atom

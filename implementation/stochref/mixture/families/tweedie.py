@@ -149,7 +149,7 @@ class TweedieDistribution(LeafDistribution):
             require_spread(saddlepoint - PHI.low, self)
             return self.replace(mu=mean, phi=saddlepoint)
         starts = np.log([phi for phi in (saddlepoint, statistic.start) if phi])
-        return self.replace(mu=mean, phi=math.exp(_ascend(log_likelihoods, starts, 0.01 * (self.p - 1))))
+        return self.replace(mu=mean, phi=math.exp(_ascend(log_likelihoods, starts, 1e-3 * (self.p - 1))))
 
     def prior(self) -> tuple[float, float]:
         return self.mu, self.phi
@@ -164,18 +164,17 @@ def _ascend(f: Callable[[Floats], Floats], starts: Floats, h: float) -> float:
 
     A search on values alone would end anywhere within the square root of their rounding error.
     """
-    stencil = h * np.arange(-2, 3)
+    stencil = h * np.arange(-1, 2)
     around_starts = f(starts[:, None] + stencil)
-    best = around_starts[:, 2].argmax()
+    best = around_starts[:, 1].argmax()
     x, around = float(starts[best]), around_starts[best]
     for _ in range(MAX_NEWTON_STEPS):
-        far_left, left, _, right, far_right = (around - around[2]).tolist()
-        slope = (8 * (right - left) - (far_right - far_left)) / (12 * h)
-        curvature = (16 * (right + left) - (far_right + far_left)) / (12 * h * h)
+        left, _, right = (around - around[1]).tolist()
+        slope, curvature = (right - left) / (2 * h), (right + left) / (h * h)
         step: float = slope / max(-curvature, abs(slope), 1e-300)  # uphill, and at most 1
-        while abs(step) > 1e-3 * h and not (ahead := f(x + step + stencil))[2] >= around[2]:
+        while abs(step) > h and not (ahead := f(x + step + stencil))[1] >= around[1]:
             step /= 2
-        if abs(step) <= 1e-3 * h:
+        if abs(step) <= h:  # within the stencil, where the parabola is right to the square of h
             return x + step
         x, around = x + step, ahead
     return x
