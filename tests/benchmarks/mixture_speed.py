@@ -5,15 +5,18 @@ calls of the class API.
 """
 
 import argparse
-import importlib
-import importlib.util
 import tracemalloc
 from functools import partial
+from itertools import islice
 
 import numpy as np
+from mixle import inference
+from mixle import stats as mixle
 from threadpoolctl import threadpool_limits
 
 import stochref
+from stochcheck.subjects.adapters import for_mixle
+from stochref.mixture.operations import FAMILIES
 from tests.benchmarks.timing import compare, print_table
 
 MODELS = {
@@ -34,6 +37,8 @@ MODELS = {
 }
 SMALL, USUAL, LARGE = 100, 10**6, 10**7
 TARGETS = {"EM step": 10, "seq_log_density": 5, "sample": 2}
+# mixle takes seconds to encode a million counts.
+OTHER_SIZES = {"exponential + gamma": (SMALL, 10**5, 10**6), "3 count families": (SMALL, 10**4, 10**5)}
 
 
 def build(library, model):
@@ -64,19 +69,77 @@ def draw(model, rows):
 
 
 def comparisons(models, sizes):
-    mixle = importlib.import_module("mixle.stats") if importlib.util.find_spec("mixle") else None
     for rows in sizes:
         for model in models:
             data = draw(model, rows)
-            ours = calls(stochref, model, data)
-            theirs = calls(mixle, model, data) if mixle else {}
+            ours, theirs = calls(stochref, model, data), calls(mixle, model, data)
             for work, call in ours.items():
                 label, target = f"{work}, {model}, {rows:,} rows", 1 if rows < USUAL else TARGETS[work]
                 repeats = 5 if rows < USUAL else 3 if rows < LARGE else 1
                 try:
-                    yield compare(label, call, "mixle", theirs.get(work), target, repeats)
+                    yield compare(label, call, "mixle", theirs[work], target, repeats)
                 except RuntimeError:
                     yield compare(label, call, "mixle refuses the work", None, target, repeats)
+
+
+def one_value_calls(library, model, data):
+    dist, x, rng = build(library, model), data[0].item(), np.random.RandomState(0)
+    accumulator = dist.estimator().accumulator_factory().make()
+    timed = {name: partial(getattr(dist, name), x) for name in ("log_density", "posterior", "component_log_density")}
+    timed |= {
+        "a leaf's log_density": partial(dist.components[0].log_density, x),
+        "update": partial(accumulator.update, x, 1.0, dist),
+        "initialize": partial(accumulator.initialize, x, 1.0, rng),
+        "sample": dist.sampler(1).sample,
+        "building the distribution and a sampler": lambda: build(library, model).sampler(1),
+    }
+    if isinstance(x, int):
+        timed["enumerator, 30 values"] = lambda: list(islice(dist.enumerator(), 30))
+    return timed
+
+
+def other_calls(library, model, data):
+    """The rest of the class API, and the plain-data functions, which mixle has through its adapter."""
+    dist, weights, rng = build(library, model), np.ones(len(data)), np.random.default_rng(0)
+    encoder, estimator = dist.dist_to_encoder(), dist.estimator()
+    encoded, accumulator = encoder.seq_encode(data), estimator.accumulator_factory().make()
+    functions, plain = stochref if library is stochref else for_mixle, as_plain_data(model)
+    if library is stochref:
+        fit = partial(stochref.fit, data, estimator, start=dist, max_steps=5, tolerance=0)
+    else:
+        fit = partial(inference.optimize, data, estimator, max_its=5, delta=None, prev_estimate=dist)
+    return {
+        "seq_encode": partial(encoder.seq_encode, data),
+        "seq_posterior": partial(dist.seq_posterior, encoded),
+        "seq_component_log_density": partial(dist.seq_component_log_density, encoded),
+        "seq_initialize": partial(accumulator.seq_initialize, encoded, weights, np.random.RandomState(0)),
+        "fit, 5 steps": fit,
+        "mixture_log_density": partial(functions.mixture_log_density, plain, data),
+        "mixture_posterior": partial(functions.mixture_posterior, plain, data),
+        "mixture_rng": partial(functions.mixture_rng, plain, len(data), rng),
+        "mixture_em_step": partial(functions.mixture_em_step, plain, data, weights),
+    }
+
+
+def as_plain_data(model):
+    dist = build(stochref, model)
+    components = [
+        {"family": family} | {name: getattr(leaf, attribute) for name, attribute in attributes.items()}
+        for leaf in dist.components
+        for family, (kind, attributes) in FAMILIES.items()
+        if type(leaf) is kind
+    ]
+    return {"weights": dist.w.tolist(), "components": components}
+
+
+def other_comparisons():
+    for model, sizes in OTHER_SIZES.items():
+        for rows in (1, *sizes):
+            data, timed = draw(model, rows), one_value_calls if rows == 1 else other_calls
+            ours, theirs = timed(stochref, model, data), timed(mixle, model, data)
+            for work, call in ours.items():
+                label = f"{work}, {model}, {rows:,} rows"
+                yield compare(label, call, "mixle", theirs[work], repeats=5 if rows <= SMALL else 1)
 
 
 def working_memory(call):
@@ -108,6 +171,8 @@ def main():
         if not options.rows:
             print()
             print_table(comparisons(options.models[:2], [LARGE]))
+            print()
+            print_table(other_comparisons())
             print_memory(options.models, (USUAL, LARGE))
 
 

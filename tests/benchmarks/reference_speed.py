@@ -49,6 +49,13 @@ def against_published(published, work, name, *arguments, target=1, repeats=5, **
     return compare(work, ours, PUBLISHED, theirs and partial(theirs, *arguments, **keywords), target, repeats)
 
 
+def tweedie_closed_forms(published):
+    _, phi, p = law(*USUAL_LAW)
+    for name in ("tweedie_params", "tweedie_mean_var", "tweedie_p0"):
+        for mu in (MU, *(MU * rng.lognormal(size=n) for n in (10**5, 10**6))):
+            yield against_published(published, f"{name}, n {np.size(mu):,}", name, mu, phi, p, target=None)
+
+
 def tweedie_draws(published):
     for p, rate in LAWS:
         if rate <= 100:  # it holds every jump in memory
@@ -93,9 +100,14 @@ def tweedie_tails(published):
     y = numpy_tweedie(means, phi, p, means.size)
     ours, theirs = partial(stochref.tweedie_cdf, y, means, phi, p), partial(tweedie.tweedie.cdf, y, p, means, phi)
     yield compare(label("Tweedie CDF, per-row mu", *USUAL_LAW, y.size), ours, "PyPI tweedie", theirs, None, 2)
-    q = rng.random(20)
-    ours, theirs = partial(stochref.tweedie_ppf, q, mu, phi, p), partial(tweedie.tweedie.ppf, q, p, mu, phi)
-    yield compare(label("Tweedie quantile", *USUAL_LAW, q.size), ours, "PyPI tweedie", theirs, None, 2)
+    for n in (100, 20_000, 200_000):
+        y = numpy_tweedie(mu, phi, p, n)
+        ours, theirs = partial(stochref.tweedie_sf, y, mu, phi, p), partial(tweedie.tweedie.sf, y, p, mu, phi)
+        yield compare(label("Tweedie survival", *USUAL_LAW, n), ours, "PyPI tweedie", theirs, None, 2)
+    for n in (1, 200, 2000):
+        q = rng.uniform(0.1, 1, n)
+        ours, theirs = partial(stochref.tweedie_ppf, q, mu, phi, p), partial(tweedie.tweedie.ppf, q, p, mu, phi)
+        yield compare(label("Tweedie quantile", *USUAL_LAW, n), ours, "PyPI tweedie", theirs, None, 2)
 
 
 def ewens_in_numpy(labels, alpha):
@@ -112,12 +124,16 @@ def dirichlet(published):
     for alpha, n in [(0.05, 10**5), (5.0, 10**5), (100.0, 10**5), (5.0, 100)]:
         work, target = f"CRP, alpha {alpha:g}, {n:,} customers", 1000 if n > 100 else 1
         yield against_published(published, work, "crp_rng", alpha, n, rng, target=target, repeats=1)
-    yield against_published(published, "DP measure, 50 atoms", "dp_random_measure", 5.0, rng.random, 50, rng)
+    for atoms in (5, 200, 2000):
+        yield against_published(
+            published, f"DP measure, {atoms} atoms", "dp_random_measure", 5.0, rng.random, atoms, rng
+        )
     for n in (100, 10**4, 10**6):
         yield against_published(published, f"Expected tables, n {n:,}", "dp_expected_clusters", 5.0, n, target=None)
-        labels = stochref.crp_rng(5.0, n, rng)[0]
-        ours, theirs = partial(stochref.crp_logpmf, labels, 5.0), partial(ewens_in_numpy, labels, 5.0)
-        yield compare(f"CRP log-probability, n {n:,}", ours, "Ewens's formula in SciPy", theirs)
+    for n, alpha in itertools.product((100, 10**4, 10**6), (0.05, 5.0, 100.0)):
+        labels = stochref.crp_rng(alpha, n, rng)[0]
+        ours, theirs = partial(stochref.crp_logpmf, labels, alpha), partial(ewens_in_numpy, labels, alpha)
+        yield compare(f"CRP log-probability, alpha {alpha:g}, n {n:,}", ours, "Ewens's formula in SciPy", theirs)
 
 
 def regression(train, test, dimensions):
@@ -127,8 +143,6 @@ def regression(train, test, dimensions):
 
 def small_gaussian_processes(published):
     X, y, T = regression(20, 20, 1)
-    for name in PUBLISHED_KERNELS:
-        yield against_published(published, f"{name}, 20 points", name, X, T, 0.3, 2.0)
     calls = {
         "GP prior, 100 draws at 20 points": lambda module, kernel: module.gp_prior_sample(X, kernel, 100, rng),
         "GP prior, 1 draw at 20 points": lambda module, kernel: module.gp_prior_sample(X, kernel, 1, rng),
@@ -141,6 +155,11 @@ def small_gaussian_processes(published):
         inputs = rng.random((points, 2))
         calls[f"GP prior, {n:,} draws at {points:,} points"] = lambda module, kernel, inputs=inputs, n=n: (
             module.gp_prior_sample(inputs, kernel, n, rng)
+        )
+    for points in (100, 1000):
+        data = regression(points, points, 2)
+        calls[f"GP posterior, 100 draws at {points:,} points"] = lambda module, kernel, data=data: (
+            module.gp_posterior_sample(*data, kernel, 100, rng, 0.01)
         )
     for work, call in calls.items():
         ours = partial(call, stochref, stochref.rbf_kernel)
@@ -177,7 +196,7 @@ def against_faster(work, ours, peers, target):
 def large_gaussian_processes(published):
     cases = [("rbf_kernel", 2000, 1, 0.01), ("rbf_kernel", 2000, 5, 1.0), ("matern32_kernel", 2000, 2, 0.3)]
     # 4,500 points take ten times the arithmetic of 2,000.
-    cases += [("rbf_kernel", 200, 2, 0.3), ("rbf_kernel", 4500, 2, 0.3)]
+    cases += [("rbf_kernel", 20, 2, 0.3), ("rbf_kernel", 200, 2, 0.3), ("rbf_kernel", 4500, 2, 0.3)]
     for name, points, dimensions, lengthscale in cases:
         X, y, T = regression(points, points // 2, dimensions)
         kernel = partial(getattr(stochref, name), lengthscale=lengthscale)
@@ -188,18 +207,24 @@ def large_gaussian_processes(published):
         if dimensions == 2 and points <= 2000:
             ours = partial(stochref.gp_log_marginal_likelihood, X, y, kernel, 0.01)
             yield against_faster(f"GP log marginal likelihood, {name}, {points:,} points", ours, likelihoods, None)
-    X = rng.random((2000, 3))
-    for name in PUBLISHED_KERNELS:
-        yield against_published(published, f"{name}, 2,000 points", name, X, X, 0.3, 2.0, target=None, repeats=3)
-    ours, theirs = partial(stochref.matern52_kernel, X, X, 0.3), partial(sklearn_kernels.Matern(0.3, nu=2.5), X)
-    yield compare("matern52_kernel, 2,000 points", ours, "scikit-learn", theirs, repeats=3)
+
+
+def kernels(published):
+    for points in (20, 200, 2000):
+        X, target = rng.random((points, 3)), 1 if points == 20 else None
+        for name in PUBLISHED_KERNELS:
+            yield against_published(published, f"{name}, {points:,} points", name, X, X, 0.3, 2.0, target=target)
+        ours, theirs = partial(stochref.matern52_kernel, X, X, 0.3), partial(sklearn_kernels.Matern(0.3, nu=2.5), X)
+        yield compare(f"matern52_kernel, {points:,} points", ours, "scikit-learn", theirs)
 
 
 GROUPS = {
+    "closed-forms": tweedie_closed_forms,
     "draws": tweedie_draws,
     "density": tweedie_densities,
     "tails": tweedie_tails,
     "dirichlet": dirichlet,
+    "kernels": kernels,
     "small-gp": small_gaussian_processes,
     "large-gp": large_gaussian_processes,
 }
