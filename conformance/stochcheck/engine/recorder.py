@@ -45,7 +45,7 @@ class Recorder:
                 del record.unfinished[report.nodeid]
                 self._on_progress(record.checks[-1], len(record.checks), len(record.checks) + len(record.unfinished))
         if report.nodeid in record.unfinished:
-            record.unfinished[report.nodeid] = f"a fault of the suite's own: {report.longreprtext[-1500:]}"
+            record.unfinished[report.nodeid] = f"a fault of the check's own code: {report.longreprtext[-1500:]}"
 
     def give_up(self, name: str, reason: str) -> None:
         self.done.add(name)

@@ -119,3 +119,13 @@ def test_other_shapes_and_types(model):
     assert_array_equal(mixture_log_density(model, x.reshape(2, 3)), expected.reshape(2, 3))
     assert mixture_posterior(model, []).shape == (0, len(model["weights"]))
     assert mixture_log_density(model, []).shape == (0,)
+
+
+@pytest.mark.parametrize("component", [law("gaussian", mean=0.0, variance=2.0), law("poisson", rate=3.0)])
+@pytest.mark.parametrize("rows", [1, 50])
+def test_an_encoding_outlives_changes_to_its_data(component, rows):
+    dist, x = mixture_object({"weights": [1.0], "components": [component]}), np.arange(float(rows))
+    encoded = dist.dist_to_encoder().seq_encode(x)
+    before = dist.seq_log_density(encoded)
+    x += 7
+    assert_array_equal(dist.seq_log_density(encoded), before)
