@@ -8,10 +8,11 @@ from numpy.typing import ArrayLike
 from stochref.arguments import Floats, Integers, as_count
 from stochref.dirichlet.sticks import ALPHA
 from stochref.numerics.compiled import compiled, helper
+from stochref.numerics.gamma import DIGAMMA_SERIES
 from stochref.numerics.streams import draw_seeds, new_stream, seed_stream, uniform
 
-# B(2k) / 2k, of the digamma function's asymptotic series. From 16 up, the next term is below 1e-18.
-_DIGAMMA = (1 / 12, -1 / 120, 1 / 252, -1 / 240, 1 / 132, -691 / 32760, 1 / 12)
+# From 16 up, the digamma function's eighth term is below 1e-18.
+_DIGAMMA = DIGAMMA_SERIES[:7]
 _DIGAMMA_FROM = 16
 # From this many at a table, three terms of Stirling's series are exact in doubles.
 _ONE_BY_ONE = 64

@@ -5,6 +5,8 @@ from fractions import Fraction
 
 import numpy as np
 
+from stochref.numerics import gamma
+
 from .engines import Array, Namespace, log_ratio
 
 LOG_2PI = math.log(2 * math.pi)
@@ -14,7 +16,7 @@ MAX_AMPLIFICATION = 512.0
 
 # From here on, six terms of Stirling's series are exact in doubles.
 STIRLING_FROM = 16
-STIRLING_SERIES = (1 / 12, -1 / 360, 1 / 1260, -1 / 1680, 1 / 1188, -691 / 360360)
+STIRLING_SERIES = gamma.STIRLING_SERIES[:6]
 
 SERIES_REACH = 0.25
 ATANH_SERIES = tuple(2 / odd for odd in range(3, 21, 2))

@@ -8,10 +8,12 @@ from stochref.numerics.compiled import helper, inlined, polynomial
 from stochref.numerics.elementary import exp, exp_and_complement, log, poisson_deviance
 
 # B(2k) / (2k (2k - 1)); from 8 up, the next term is below 2e-17.
-_STIRLING = (
+STIRLING_SERIES = (
     *(1 / 12, -1 / 360, 1 / 1260, -1 / 1680, 1 / 1188),
     *(-691 / 360360, 1 / 156, -3617 / 122400, 43867 / 244188),
 )
+# B(2k) / 2k. The digamma function's asymptotic series is the derivative of Stirling's.
+DIGAMMA_SERIES = tuple((2 * j + 1) * term for j, term in enumerate(STIRLING_SERIES))
 STIRLING_FROM = 8.0
 # (x + 1) (x + 2) ... (x + 7), expanded.
 _RISING = (5040.0, 13068.0, 13132.0, 6769.0, 1960.0, 322.0, 28.0, 1.0)
@@ -21,7 +23,7 @@ _RISING = (5040.0, 13068.0, 13132.0, 6769.0, 1960.0, 322.0, 28.0, 1.0)
 def stirling_exponent(x: float) -> float:
     """log(sqrt(2 pi x) (x / e)^x / x!) for x >= STIRLING_FROM."""
     inverse = 1.0 / x
-    return -inverse * polynomial(inverse * inverse, _STIRLING)
+    return -inverse * polynomial(inverse * inverse, STIRLING_SERIES)
 
 
 @inlined

@@ -9,6 +9,7 @@ from typing import Any, Self
 
 from stochref.arguments import Floats, Parameter
 from stochref.numerics.elementary import SMALLEST
+from stochref.numerics.gamma import DIGAMMA_SERIES
 
 from ..encoding import Block
 from ..engines import Array, Namespace, dot, log_ratio, power_sums
@@ -28,7 +29,7 @@ from ..special import (
 from ..statistics import Moments, Total
 
 # log k - digamma(k) is the derivative of Stirling's series, and Newton's method needs the next one too.
-GAP_SERIES = tuple((2 * j + 1) * term for j, term in enumerate(STIRLING_SERIES))
+GAP_SERIES = DIGAMMA_SERIES[: len(STIRLING_SERIES)]
 SLOPE_SERIES = tuple((2 * j + 2) * term for j, term in enumerate(GAP_SERIES))
 
 
