@@ -1,11 +1,12 @@
 """The time and memory of each command, from start to finish.
 
-python -m tests.benchmarks.command_speed [--published PATH] [--certify]
+python -m tests.benchmarks.command_speed [--published PATH]
 """
 
 import argparse
 import contextlib
 import os
+import secrets
 import subprocess
 import sys
 import tempfile
@@ -67,35 +68,61 @@ def cost_per_draw():
     return 1e9 * (time.process_time() - started) / result.draws, 1e9 * gamma / 100_000
 
 
+def small_commands():
+    Path("mine.py").write_text(USERS_FILE)
+    Path("wrong.py").write_text(WRONG_FILE)
+    row("`--help`", 0.3, "--help", repeats=5)
+    for words in ("list", "list --spec", "schema", "doctor mine.py"):
+        row(f"`{words}`", None, *words.split(), repeats=2)
+    row("`init`", None, "init")
+    row("`run mine.py --only tweedie.p0`", 4, "run", "mine.py", "--only", "tweedie.p0", repeats=2)
+    row("the same, failing and shrunk", 4, "run", "wrong.py", "--only", "tweedie.p0", "--out", "wrong", repeats=2)
+    row("`replay`", None, "replay", "wrong", repeats=2)
+    # Their settings stay in a folder of their own, where the later runs do not look.
+    (settings := Path("gate/stochcheck.toml")).parent.mkdir()
+    settings.touch()
+    row("`keep`", None, "keep", "wrong", "--config", settings)
+    row("`waive`", None, "waive", "wrong", "--config", settings, "--reason", "to be timed")
+
+
+def on_a_report(folder):
+    row(f"`report` of {folder}", None, "report", folder)
+    row(f"`compare` of {folder}", None, "compare", folder, folder)
+
+
+def usual_runs(published):
+    row("first `run`, compiling the reference", 60, "run", environment={"NUMBA_CACHE_DIR": f"{Path.cwd()}/cache"})
+    row("`run --profile quick`", 10, "run", "--profile", "quick", repeats=2)
+    row("`run`", 30, "run", "--out", "default")
+    row("`run --level strict`", None, "run", "--level", "strict")
+    on_a_report("default")
+    for shard in "12":
+        timed("run", "--profile", "quick", "--seed", "1", "--shard", f"{shard}/2", "--out", shard)
+    row("`merge`", None, "merge", "1", "2")
+    if published:
+        row("`run` on the published module", 120, "run", published)
+
+
+def certify():
+    """One seed serves both, so that they do the same work."""
+    words = ["run", "--profile", "certify", "--seed", str(secrets.randbits(53)), "--out", "certify"]
+    one = row("`run --profile certify -n 1`", None, *words, "-n", "1")
+    two = row("`run --profile certify -n 2`", 600, *words, "-n", "2")
+    on_a_report("certify")
+    print(f"\nTwo workers are {one / two:.2f} times as fast as one. Shares of certify: {shares('certify')}.")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--published", type=lambda path: Path(path).resolve())
-    parser.add_argument("--certify", action="store_true", help="also time certify on two workers and on one")
     options = parser.parse_args()
     ours, gamma = cost_per_draw()
     with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
-        Path("mine.py").write_text(USERS_FILE)
-        Path("wrong.py").write_text(WRONG_FILE)
         print("| Command | Time | Target | Largest process |\n|---|---:|---|---:|")
-        row("`--help`", 0.3, "--help", repeats=5)
-        row("`list`", None, "list", repeats=2)
-        row("`doctor mine.py`", None, "doctor", "mine.py", repeats=2)
-        row("`run mine.py --only tweedie.p0`", 4, "run", "mine.py", "--only", "tweedie.p0", repeats=2)
-        row("the same, failing and shrunk", 4, "run", "wrong.py", "--only", "tweedie.p0", "--out", "wrong", repeats=2)
-        row("`replay`", None, "replay", "wrong", repeats=2)
-        row("first `run`, compiling the reference", 60, "run", environment={"NUMBA_CACHE_DIR": f"{scratch}/cache"})
-        row("`run --profile quick`", 10, "run", "--profile", "quick", repeats=2)
-        row("`run`", 30, "run", "--out", "default")
-        row("`run --level strict`", None, "run", "--level", "strict")
-        row("`report`", None, "report", "default")
-        row("`compare`", None, "compare", "default", "default")
-        if options.published:
-            row("`run` on the published module", 120, "run", options.published)
-        if options.certify:
-            two = row("`run --profile certify -n 2`", 600, "run", "--profile", "certify", "-n", "2", "--out", "certify")
-            one = row("`run --profile certify -n 1`", None, "run", "--profile", "certify", "-n", "1")
-            print(f"\nTwo workers are {one / two:.2f} times as fast as one. Shares of certify: {shares('certify')}.")
-        print(f"\nShares of the default run: {shares('default')}.")
+        small_commands()
+        usual_runs(options.published)
+        certify()
+        print(f"Shares of the default run: {shares('default')}.")
     print(f"The suite spends {ours:.1f} ns on a draw; NumPy's Gamma sampler takes {gamma:.1f} ns.")
 
 

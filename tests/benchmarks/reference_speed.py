@@ -27,7 +27,10 @@ LAWS = [(1.01, 0.01), (1.01, 10), (1.01, 1e4), (1.3, 1), (1.6, 2.6), (1.6, 100),
 USUAL_LAW = (1.6, 2.6)
 PUBLISHED_KERNELS = ["rbf_kernel", "matern12_kernel", "matern32_kernel"]
 
-rng = np.random.default_rng(0)
+rng = np.random.default_rng()
+# Others are drawn afresh in each run, so that nothing can be tuned to them.
+FRESH_LAWS = [(round(rng.uniform(1.01, 1.99), 3), float(f"{10 ** rng.uniform(-2, 4):.3g}")) for _ in range(6)]
+FRESH_STICKS = [(round(0.2 * 500 ** rng.random(), 2), int(rng.integers(1, 201))) for _ in range(3)]
 
 
 def law(p, rate):
@@ -61,7 +64,7 @@ def tweedie_draws(published):
         if rate <= 100:  # it holds every jump in memory
             work = label("Tweedie draws", p, rate, 100)
             yield against_published(published, work, "tweedie_rng", *law(p, rate), 100, rng)
-    cases = [(*pair, 10**6) for pair in [*LAWS, (1.99, 1e4)]] + [(*USUAL_LAW, 10**4), (*USUAL_LAW, 10**7)]
+    cases = [(*pair, 10**6) for pair in [*LAWS, *FRESH_LAWS, (1.99, 1e4)]] + [(*USUAL_LAW, 10**4), (*USUAL_LAW, 10**7)]
     for p, rate, n in cases:
         ours, theirs = partial(stochref.tweedie_rng, *law(p, rate), n, rng), partial(numpy_tweedie, *law(p, rate), n)
         yield compare(label("Tweedie draws", p, rate, n), ours, "NumPy", theirs, 3 if n >= 10**6 else None, 3)
@@ -72,7 +75,9 @@ def tweedie_draws(published):
 
 
 def tweedie_densities(published):
-    cases = [(*pair, 200_000) for pair in [*LAWS, (1.9, 1e4)]] + [(*USUAL_LAW, n) for n in (100, 5000, 2_000_000)]
+    cases = [(*pair, 200_000) for pair in [*LAWS, *FRESH_LAWS, (1.9, 1e4)]] + [
+        (*USUAL_LAW, n) for n in (100, 5000, 2_000_000)
+    ]
     for (p, rate, n), per_row in itertools.product(cases, (False, True)):
         mu, phi, _ = law(p, rate)
         means = mu * rng.lognormal(size=n) if per_row else np.full(n, mu)
@@ -90,6 +95,7 @@ def tweedie_densities(published):
 def tweedie_tails(published):
     # The peer never returns at p = 1.01, and its time grows with the square of the rate.
     laws = [(1.3, 0.01), *[pair for pair in LAWS if pair[0] > 1.01], (1.99, 10)]
+    laws += [(p, rate) for p, rate in FRESH_LAWS if p > 1.05 and rate < 100]
     for p, rate, n in [(*pair, 20_000) for pair in laws] + [(*USUAL_LAW, n) for n in (100, 2000, 200_000)]:
         mu, phi, _ = law(p, rate)
         y = numpy_tweedie(mu, phi, p, n)
@@ -117,6 +123,7 @@ def ewens_in_numpy(labels, alpha):
 
 def dirichlet(published):
     shapes = [(alpha, 50, 10**5) for alpha in (0.2, 1.0, 5.0, 100.0)]
+    shapes += [(alpha, sticks, 5 * 10**6 // sticks) for alpha, sticks in FRESH_STICKS]
     shapes += [(5.0, 1, 10**6), (5.0, 200, 25_000), (5.0, 50, 10**6), (5.0, 1, 100), (5.0, 50, 100)]
     for alpha, sticks, n in shapes:
         work, target = f"GEM, alpha {alpha:g}, {n:,} x {sticks}", 3 if n > 100 else 1
