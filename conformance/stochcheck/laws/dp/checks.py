@@ -157,7 +157,7 @@ def set_mass(subject: Subject, alpha: float, K: int, share: float) -> Experiment
         return completed
 
     view = View.of(
-        "masses of the set", cells, [mean_direction(cells, "the set's mean mass", share), *cells.shapes(3)], learn=True
+        "masses of the set", cells, [mean_direction(cells, "mean mass of a set", share), *cells.shapes(3)], learn=True
     )
     return experiment(subject, alpha, K, masses, [view])
 

@@ -33,7 +33,7 @@ def truncated(subject: Subject, alpha: float, K: int) -> Claims:
 def weight_law(subject: Subject, alpha: float, K: int, k: int) -> Experiment:
     cells, mean = oracle.weight_partition(alpha, k, subject.precision), oracle.mean_weight(alpha, k)
     average = Average(f"the mean of weight {k}", mean, lambda w: w[:, k - 1].mean())
-    directions = [replace(mean_direction(cells, "the mean weight", mean), average=average), *cells.shapes(2)]
+    directions = [replace(mean_direction(cells, "mean weight", mean), average=average), *cells.shapes(2)]
     view = View.of("weights", cells, directions, lambda w: w[:, k - 1])
     return Experiment(lambda n: weights(subject, alpha, K, n), [view], cost(K), K)
 

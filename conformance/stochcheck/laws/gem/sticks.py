@@ -38,10 +38,12 @@ def stick_weights(answer: object, shape: tuple[int, ...], subject: Subject) -> F
 
 
 def require_remainder(weights: Floats, alpha: float, subject: Subject) -> Held:
-    """Some row must sum to less than 1, unless it is at all possible that every remainder is lost in rounding."""
+    """Some row must sum to less than 1, unless it is at all possible that every remainder is within tolerance."""
     rows, sticks = weights.shape
     rounding, totals = oracle.sum_rounding(sticks, subject.precision), weights.sum(axis=1)
-    may_vanish = gammaincc(sticks, -alpha * math.log(2 * rounding)) ** rows > NEVER
+    # A remainder shows only if it exceeds what a sum may be too large by.
+    hidden = weight_limits(sticks, subject)[1] - 1 + rounding
+    may_vanish = gammaincc(sticks, -alpha * math.log(hidden)) ** rows > NEVER
     return holds(may_vanish or totals.min() < 1 - rounding, "the sums of the weights", "less than 1", totals)
 
 
@@ -125,11 +127,11 @@ def _of_sticks(sticks: slice) -> Callable[[Fractions], Floats]:
     return lambda fractions: fractions.of_sticks(sticks)
 
 
-def mean_direction(cells: Partition, quantity: str, mean: float) -> Direction:
+def mean_direction(cells: Partition, name: str, mean: float) -> Direction:
     """The mean of a variable in [0, 1], with each value moved to the middle of its cell."""
     bounds = np.concatenate([[0], cells.edges, cells.edges[-1:]])
     return Direction(
-        "mean",
+        name,
         (bounds[:-1] + bounds[1:]) / 2 / mean,
-        effect=Effect(f"{quantity}, as a ratio to its right value", slope=1),
+        effect=Effect(f"the {name}, as a ratio to its right value", slope=1),
     )
