@@ -119,3 +119,28 @@ def large_requests_are_drawn_in_independent_blocks(Xtr, ytr, Xte, kernel, n, rng
 def single_draw_is_the_mean(Xtr, ytr, Xte, kernel, n, rng, noise):
     draws = stochref.gp_posterior_sample(Xtr, ytr, Xte, kernel, n, rng, noise)
     return stochref.gp_posterior(Xtr, ytr, Xte, kernel, noise)[0][None] if n == 1 else draws
+
+
+@fault("gp_log_marginal_likelihood", "gp.successive_calls")
+def cached_factor_ignores_the_kind_of_kernel(Xtr, ytr, kernel, noise):
+    key = Xtr.tobytes(), kernel.lengthscale, kernel.variance, noise
+    if _memory.get("factorised") != key:
+        _memory.update(factorised=key, kernel_factorised=kernel)
+    return stochref.gp_log_marginal_likelihood(Xtr, ytr, _memory["kernel_factorised"], noise)
+
+
+@fault("gp_posterior", "gp.linearity")
+def observations_of_zero_count_as_none(Xtr, ytr, Xte, kernel, noise):
+    return stochref.gp_posterior(Xtr, ytr, Xte, kernel, noise) if ytr.any() else (np.zeros(len(Xte)), kernel(Xte, Xte))
+
+
+@fault("gp_posterior_sample", "gp.posterior_variance", profile="default")
+def draws_condition_on_the_first_thousand_points(Xtr, ytr, Xte, kernel, n, rng, noise):
+    return stochref.gp_posterior_sample(Xtr[:1000], ytr[:1000], Xte, kernel, n, rng, noise)
+
+
+@fault("rbf_kernel", "gp.rbf_kernel")
+def two_single_points_keep_one_coordinate(X1, X2, lengthscale, variance):
+    if len(X1) == len(X2) == 1:
+        X1, X2 = X1[:, :1], X2[:, :1]
+    return stochref.rbf_kernel(X1, X2, lengthscale, variance)

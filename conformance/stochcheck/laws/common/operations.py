@@ -1,15 +1,23 @@
 """What is required of every operation."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
 from stochcheck.laws.common import drivers
 from stochcheck.spec import Abstain, Choice, Claims, Law, Space, Subject, close, holds, refuses
+from stochcheck.subjects.faults import Declined, Raised
 
 NUDGE = 1 + 3e-5
 """A change that moves most answers by more than their tolerance, but not a key rounded to four digits."""
+
+
+def distract(subject: Subject, operation: str, arguments: Sequence[Any]) -> None:
+    """Make a call only to spoil a cache. It is not judged, since it may be declined or lie outside the core range."""
+    with suppress(Raised, Declined):
+        subject.call(operation, *arguments)
 
 
 def require_unchanged_arguments(law: Law, cases: Space, arguments: Callable[..., Mapping[str, Any]]) -> None:

@@ -1,7 +1,6 @@
 """What is required of every sampler that makes n draws in a call."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -17,6 +16,7 @@ from stochcheck.laws.common.dependence import (
     repeats_view,
     suspect_lag_view,
 )
+from stochcheck.laws.common.operations import distract
 from stochcheck.spec import (
     Case,
     Choice,
@@ -31,7 +31,6 @@ from stochcheck.spec import (
     draws,
     holds,
 )
-from stochcheck.subjects.faults import Declined, Raised
 
 CALL_COST = 400.0
 """What a plain implementation spends on a call before its first draw."""
@@ -84,10 +83,15 @@ class Sampler:
         sample = draws(joined.rows(n * self.width), None, *self.support)
         return self.summary(sample.reshape(times * n, *self.shape)).reshape(times, n)
 
-    def distract(self, arguments: Sequence[Any]) -> None:
-        """Make a call whose answer is not judged, since a neighbour may lie just outside the core range."""
-        with suppress(Raised, Declined):
-            self.subject.call(self.operation, *arguments)
+    def calls_after(self, neighbours: Sequence[Sequence[Any]], times: int, n: int) -> Floats:
+        """`calls`, in a run after each neighbour, to spoil a cache that keeps its last entry."""
+        order, runs = self.subject.chance.permutation(len(neighbours))[:times], []
+        for k, run in zip(order, np.array_split(range(times), len(order)), strict=True):
+            # Another goes first. While our own entry is there, the neighbour would only reuse it.
+            for arguments in (neighbours[k - 1], neighbours[k]):
+                distract(self.subject, self.operation, arguments)
+            runs.append(self.calls(len(run), n))
+        return np.concatenate(runs)
 
     def experiment(self, *views: View) -> Experiment:
         """Count whole draws into these views."""
@@ -145,19 +149,9 @@ def require_of_sampler(
         made = sampler(subject, **case)
         fine, coarse = made.partition, made.partition.coarsened(SIDE)
         views = [
-            View.of(
-                "draws of small calls",
-                fine,
-                fine.shapes(4, stated=True) + fine.tail_sets(),
-                lambda s: s.values,
-                learn=True,
-            ),
-            View.of(
-                "first draws of calls", fine, fine.shapes(2) + fine.tail_sets(stated=False), lambda s: s.values[:, 0]
-            ),
-            View.of(
-                "last draws of calls", fine, fine.shapes(2) + fine.tail_sets(stated=False), lambda s: s.values[:, -1]
-            ),
+            _whole_view("draws of small calls", fine),
+            _part_view("first draws of calls", fine, np.s_[:, 0]),
+            _part_view("last draws of calls", fine, np.s_[:, -1]),
             *between_calls(fine, subject, continuous=made.continuous),
             *pair_view("neighbours in a small call", coarse, coarse, lambda s: disjoint_pairs(s.cells.T, 1)),
             *(
@@ -170,14 +164,11 @@ def require_of_sampler(
         if n > 8:
             neighbours = made.neighbours(n)
             views += balance_view(BALANCE, fine, subject.precision, n, lambda s: s.values)
-        # A cache that keeps everything is spoiled by these calls, and one that keeps its last entry by those below.
-        for arguments in neighbours:
-            made.distract(arguments)
+        for arguments in neighbours:  # These spoil a cache that keeps everything.
+            distract(subject, operation, arguments)
 
         def draw(times: int) -> Located:
-            if neighbours:
-                made.distract(neighbours[int(subject.chance.integers(len(neighbours)))])
-            return locate(made.calls(times, n), coarse)
+            return locate(made.calls_after(neighbours, times, n) if neighbours else made.calls(times, n), coarse)
 
         return Experiment(draw, views, made.call_cost + n * made.cost, n * made.width, n)
 
@@ -194,19 +185,8 @@ def require_of_sampler(
         made = sampler(subject, **case)
         n, fine, coarse = values // made.width, made.partition, made.partition.coarsened(SIDE)
         views = [
-            View.of(
-                "draws of large calls",
-                fine,
-                fine.shapes(4, stated=True) + fine.tail_sets(),
-                lambda s: s.values,
-                learn=True,
-            ),
-            View.of(
-                "the end of large calls",
-                fine,
-                fine.shapes(2) + fine.tail_sets(stated=False),
-                lambda s: s.values[-n // 1024 :],
-            ),
+            _whole_view("draws of large calls", fine),
+            _part_view("the end of large calls", fine, np.s_[-n // 1024 :]),
             *_within_call(made, (1,), n),
             *balance_view(BALANCE, fine, subject.precision, n, lambda s: s.values[None]),
         ]
@@ -249,6 +229,14 @@ def between_calls(
 
 def locate(values: Floats, coarse: Partition) -> Located:
     return Located(values, coarse.locate(values))
+
+
+def _whole_view(name: str, cells: Partition) -> View:
+    return View.of(name, cells, cells.shapes(4, stated=True) + cells.tail_sets(), lambda s: s.values, learn=True)
+
+
+def _part_view(name: str, cells: Partition, part: slice | tuple[slice, int]) -> View:
+    return View.of(name, cells, cells.shapes(2) + cells.tail_sets(stated=False), lambda s: s.values[part])
 
 
 def _within_call(sampler: Sampler, lags: Sequence[int], compared: int) -> list[View]:

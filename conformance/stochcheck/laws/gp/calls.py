@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from stochcheck.laws.common.operations import NUDGE, require_own_answers
+from stochcheck.laws.common.operations import NUDGE, distract, require_own_answers
 from stochcheck.laws.gp.cases import ORDINARY
 from stochcheck.laws.gp.kernels import kernel_values
-from stochcheck.laws.gp.law import KERNEL_OPERATIONS, law
+from stochcheck.laws.gp.law import KERNEL_OPERATIONS, PARAMETERS, law
 from stochcheck.laws.gp.oracle import KERNELS
 from stochcheck.laws.gp.problem import Problem
 from stochcheck.laws.gp.properties import SOLVERS
@@ -30,7 +30,10 @@ CASES = Space(
 @law.numerical(CASES, *KERNEL_OPERATIONS, *SOLVERS)
 def successive_calls(subject: Subject, operation: str, **case: Any) -> Claims:
     """An answer is right just after a call that differs in only one argument, however slightly."""
-    for problem in _walk(Problem.of(**case)):
+    first = Problem.of(**case)
+    for other in first.with_other_kernels() if operation in SOLVERS else ():
+        distract(subject, operation, [other.arguments()[name] for name in PARAMETERS[operation]])
+    for problem in _walk(first):
         if operation in SOLVERS:
             yield from against_oracle(subject, operation, problem)
         else:

@@ -71,8 +71,12 @@ CROWDED: Case = {"points": 64, "targets": 16, "spacing": 0.02, "noise_ratio": 1e
 _SCATTERED: Case = {"spacing": 0.03, "variance": 3.0, "noise_ratio": 0.01, "layout": 1}
 # Of equal failures the first is shrunk, so this goes before the large cases.
 FEW_POINTS = _SCATTERED | {"points": 6, "targets": 4, "spacing": 0.7, "repeats": True}
+# Shapes at which code can take the axis of points for that of dimensions.
+LIKE_SHAPES = [_SCATTERED | {"points": size, "targets": size, "dimensions": 3, "spacing": 0.7} for size in (1, 3)]
 MANY_POINTS = _SCATTERED | {"points": LARGE, "targets": 9}
 MANY_TARGETS = _SCATTERED | {"points": 9, "targets": LARGE}
+# So far apart that each observation matters where it lies.
+SPARSE_POINTS = MANY_POINTS | {"dimensions": 3, "spacing": 1.0}
 
 EXTREME = POSTERIOR.but(
     points=Integer(1, 24),

@@ -17,7 +17,7 @@ from stochcheck.laws.gp.law import law
 from stochcheck.laws.gp.normal import STANDARD, Normal, chi_square
 from stochcheck.laws.gp.oracle import Posterior
 from stochcheck.laws.gp.problem import Problem
-from stochcheck.spec import RNG, Abstain, Average, Direction, Effect, Experiment, Partition, Space, Subject, View
+from stochcheck.spec import RNG, Abstain, Average, Case, Direction, Effect, Experiment, Partition, Space, Subject, View
 
 # Directions are grouped by their leeway: the share of their variance that jitter and rounding may change. Only
 # groups of one name are pooled over cases, so a loose group never blunts a sharp one.
@@ -48,6 +48,8 @@ class Process:
     normal: Normal
     seen: Ints
     prior_variance: float
+    hidden: int
+    """The values of a large data set, which a sampler may draw too, to correct a prior draw by them."""
 
     @classmethod
     def of(cls, subject: Subject, operation: str, problem: Problem) -> "Process":
@@ -70,7 +72,7 @@ class Process:
             others = [problem.but(kernel=replace(kernel, **{name: value})) for name, value in changes.items()]
             names = ("X",) if prior else ("X", "y", "targets", "noise")
             others += [problem.but(**{name: 4 * getattr(problem, name)}) for name in names]
-            return [arguments(n, other) for other in others]
+            return [arguments(n, other) for other in others + problem.with_other_kernels()]
 
         return cls(
             Sampler(
@@ -86,6 +88,7 @@ class Process:
             normal,
             seen,
             kernel.variance,
+            hidden=0 if prior or len(X) < cases.LARGE else len(X),
         )
 
     def along(self, directions: Floats, sample: Floats) -> Floats:
@@ -97,7 +100,9 @@ class Process:
     def experiment(self, directions: Floats, views: list[View]) -> Experiment:
         """The views count what `along` gives."""
         made = self.sampler
-        return Experiment(lambda n: self.along(directions, made.draw(n)), views, made.cost, made.width)
+        return Experiment(
+            lambda n: self.along(directions, made.draw(n)), views, made.cost + self.hidden, made.width + self.hidden
+        )
 
 
 def variances(process: Process) -> Experiment:
@@ -237,11 +242,11 @@ def _summarised(operation: str, subject: Subject, **case: Any) -> Sampler:
     )
 
 
-def _declare(name: str, formula: str, whole: Space, ordinary: Space, large: dict[str, Any]) -> None:
+def _declare(name: str, formula: str, whole: Space, ordinary: Space, *large: Case) -> None:
     operation = f"gp_{name}_sample"
 
     @law.statistical(
-        cases.with_examples(whole.but(density=0.7), cases.SINGULAR, large),
+        cases.with_examples(whole.but(density=0.7), cases.SINGULAR, *large),
         operation,
         formula=formula,
         name=f"{name}_variance",
@@ -268,4 +273,11 @@ def _declare(name: str, formula: str, whole: Space, ordinary: Space, large: dict
 
 
 _declare("prior", "f ~ N(0, K)", cases.PRIOR, cases.ORDINARY_PRIOR, cases.MANY_POINTS)
-_declare("posterior", "f ~ N(K*' A^-1 y, K** - K*' A^-1 K*)", cases.POSTERIOR, cases.ORDINARY, cases.MANY_TARGETS)
+_declare(
+    "posterior",
+    "f ~ N(K*' A^-1 y, K** - K*' A^-1 K*)",
+    cases.POSTERIOR,
+    cases.ORDINARY,
+    cases.MANY_TARGETS,
+    cases.SPARSE_POINTS,
+)

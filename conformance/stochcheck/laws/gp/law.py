@@ -107,3 +107,5 @@ law = Law(
         ),
     ],
 )
+
+PARAMETERS = {operation.name: list(operation.example) for operation in law.operations}

@@ -8,7 +8,7 @@ import numpy as np
 
 from stochcheck.arrays import Floats
 from stochcheck.evidence.precision import Precision
-from stochcheck.laws.gp.oracle import Kernel, Posterior, Regression
+from stochcheck.laws.gp.oracle import KERNELS, Kernel, Posterior, Regression
 
 
 @dataclass(frozen=True)
@@ -54,6 +54,8 @@ class Problem:
         # A smooth signal whose mean is not zero, to three decimals of the kernel's deviation.
         signal = 0.5 + np.cos(spacing * steps.sum(axis=1) / math.sqrt(dimensions) + layout)
         y = math.sqrt(variance) * np.round(signal + math.sqrt(noise / variance) * rng.standard_normal(points), 3)
+        if layout == 1:  # The examples' layout has an observation of exactly 0, which code may take for a gap.
+            y[1:2] = 0.0
         return cls(Kernel(kernel, lengthscale, variance), X, y, at, noise)
 
     @property
@@ -71,6 +73,9 @@ class Problem:
 
     def posterior(self, precision: Precision) -> Posterior:
         return Posterior(self.regression(precision), self.targets)
+
+    def with_other_kernels(self) -> list["Problem"]:
+        return [self.but(kernel=replace(self.kernel, name=name)) for name in KERNELS if name != self.kernel.name]
 
     def arguments(self) -> dict[str, Any]:
         """A value for each parameter name of the law's operations, but n and rng."""
@@ -98,5 +103,6 @@ def _scatter(
     outside = among[::3, 0]
     outside[:] = np.sign(outside) * (half + rng.uniform(0.3, 2, len(outside)) / spacing)
     on_points = among[2::3][:points]
-    on_points[:] = steps[: len(on_points)]
+    # From the last point to the first, for code that leaves out some of the data.
+    on_points[:] = steps[np.linspace(points - 1, 0, len(on_points)).astype(int)]
     return steps.round(3), among.round(3)

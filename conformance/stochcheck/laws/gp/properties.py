@@ -75,7 +75,8 @@ def order(subject: Subject, operation: str, **case: Any) -> Claims:
 
 @law.numerical(SOME, "gp_posterior", formula="mean(a y + b z) = a mean(y) + b mean(z)")
 def linearity(subject: Subject, **case: Any) -> Claims:
-    """The posterior mean is linear in the observations, and the covariance does not depend on them."""
+    """The posterior mean is linear in the observations, and the covariance does not depend on them, even if they
+    are all 0."""
     problem = Problem.of(**case)
     level = np.full_like(problem.y, problem.deviation)
     (mean, covariance), (level_mean, _), (both_mean, both_covariance) = (
@@ -83,6 +84,7 @@ def linearity(subject: Subject, **case: Any) -> Claims:
     )
     yield _agreement("of 4 z - 3 y, for a constant z", both_mean, [(4, level_mean), (-3, mean)])
     yield _agreement("with other observations", both_covariance, [(1, covariance)])
+    yield from against_oracle(subject, "gp_posterior", problem.but(y=0 * level))
 
 
 @law.numerical(TIGHT_TIMESTAMPS.but(density=0.2, operation=EITHER), *SOLVERS)

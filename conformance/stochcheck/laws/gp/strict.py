@@ -13,7 +13,7 @@ from stochcheck.laws.common.operations import require_refusal_of_invalid
 from stochcheck.laws.gp.cases import EXTREME
 from stochcheck.laws.gp.draws import Process, variances
 from stochcheck.laws.gp.kernels import against_formula, kernel_values
-from stochcheck.laws.gp.law import KERNEL_OPERATIONS, SAMPLERS, law
+from stochcheck.laws.gp.law import KERNEL_OPERATIONS, PARAMETERS, SAMPLERS, law
 from stochcheck.laws.gp.oracle import Kernel
 from stochcheck.laws.gp.problem import Problem
 from stochcheck.laws.gp.properties import SOLVERS
@@ -21,7 +21,6 @@ from stochcheck.laws.gp.regression import against_oracle, likelihood, moments
 from stochcheck.spec import RNG, Choice, Claims, Experiment, Space, Subject, draws, holds, numbers, parts
 
 NUMERICAL = (*KERNEL_OPERATIONS, *SOLVERS)
-PARAMETERS = {operation.name: list(operation.example) for operation in law.operations}
 POINTS = ("X", "X1", "X2", "Xtr", "Xte")
 
 # Each form: the parameters that it applies to, and what it does to them.
