@@ -156,3 +156,30 @@ def posterior_returned_in_a_reused_buffer(model, x):
     out = _memory.setdefault(posterior.shape, np.empty(posterior.shape))
     out[:] = posterior
     return out
+
+
+@fault("mixture_log_density", "mixture.log_density")
+def rare_successes_are_taken_as_poisson(model, x):
+    def change(part):
+        rare = part["family"] == "binomial" and part["trials"] > 1000 and part["p"] < 0.01
+        return {"family": "poisson", "rate": part["trials"] * part["p"]} if rare else part
+
+    return stochref.mixture_log_density({**model, "components": list(map(change, model["components"]))}, x)
+
+
+@fault("mixture_log_density", "mixture.log_density")
+def weights_close_to_zero_are_pruned(model, x):
+    weights = np.where(np.isclose(model["weights"], 0), 0, model["weights"])
+    return stochref.mixture_log_density({**model, "weights": weights.tolist()}, x)
+
+
+@fault("mixture_posterior", "mixture.posterior")
+def components_are_looked_up_by_value(model, x):
+    parts = model["components"]
+    return stochref.mixture_posterior(model, x)[:, [parts.index(part) for part in parts]]
+
+
+@fault("mixture_em_step", "mixture.em_step")
+def geometric_chance_has_a_floor(model, x, weights):
+    after = stochref.mixture_em_step(model, x, weights)
+    return _with(after, lambda k, part: {"p": max(part["p"], 1e-4)} if part["family"] == "geometric" else {})

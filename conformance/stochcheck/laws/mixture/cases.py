@@ -32,7 +32,7 @@ FEW_COUNTS = ("poisson + geometric", "binomial + categorical")
 FEW_SETS = ("gaussian", "gaussian", HETEROGENEOUS, "weibull + lognormal", "tweedie + gamma", *FEW_COUNTS)
 """Every family in few cases, for requirements that do not turn on the family."""
 
-WEIGHTS = {"ordinary": None, "zero": 0.0, "rare": 1e-4, "negligible": 1e-25}
+WEIGHTS = {"ordinary": None, "zero": 0.0, "rare": 1e-4, "dying": 1e-10, "negligible": 1e-25}
 """What the weight of one of the components may be."""
 
 LARGEST_TWEEDIE_RATE = 20.0
@@ -175,9 +175,9 @@ EDGES: list[Case] = [
 """The documented model, and one plain case of each thing that trips libraries up."""
 
 
-def _textbook(*components: dict[str, Any]) -> Case:
+def _textbook(*components: dict[str, Any], weights: Sequence[float] = ()) -> Case:
     families = " + ".join(dict.fromkeys(one["family"] for one in components))
-    model = {"weights": [1 / len(components)] * len(components), "components": list(components)}
+    model = {"weights": list(weights) or [1 / len(components)] * len(components), "components": list(components)}
     return {"families": families, "components": len(components), "model": model}
 
 
@@ -194,6 +194,15 @@ TEXTBOOK: list[Case] = [
 ]
 """What a sweep never meets: equal weights, components that are alike in part or in whole, and parameters at which
 a family turns into a simpler one."""
+
+LOPSIDED: list[Case] = [
+    _textbook(_STANDARD, _STANDARD | {"mean": 3.0}, _STANDARD, weights=(0.1, 0.3, 0.6)),
+    {"families": "gaussian", "components": 2, "separation": 20.0, "one_weight": "dying"},
+    _textbook(*({"family": "binomial", "trials": 20_000, "p": p} for p in (2e-4, 1e-3))),
+    _textbook(*({"family": "geometric", "p": p} for p in (2e-5, 1e-3))),
+]
+"""Equal components of unequal weight, a weight that EM has all but removed, and rare events. Code merges, prunes,
+clips and approximates these."""
 
 DATA: dict[str, Axis] = {
     "rows": Integer(4, 200),

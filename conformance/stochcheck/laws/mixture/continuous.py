@@ -19,11 +19,8 @@ class Gaussian(Family):
     mean: float
     variance: float
 
+    least = -np.inf
     locations = ("mean",)
-
-    @property
-    def support(self) -> tuple[float, float]:
-        return -np.inf, np.inf
 
     @property
     def spread(self) -> float:

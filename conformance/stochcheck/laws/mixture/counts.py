@@ -60,9 +60,7 @@ class Poisson(Counts):
 class Geometric(Counts):
     p: float
 
-    @property
-    def support(self) -> tuple[float, float]:
-        return 1.0, np.inf
+    least = 1.0
 
     @property
     def spread(self) -> float:

@@ -14,6 +14,9 @@ OUTLIERS = np.array([45.0, 2000.0])
 FEWEST_ROWS = 4
 """For each component, so that it has no single row to collapse on."""
 
+NORMALISED = 2
+"""The layout whose weights sum to 1, so that every component has a mass below 1."""
+
 FARTHEST = -1e8
 """The lowest log-density that is asked for. At a Weibull's outliers it would otherwise overflow."""
 
@@ -61,6 +64,8 @@ def sample(right: Mixture, rows: int, weighted: bool, outlier: float, layout: in
     if weighted:
         weights = np.round(rng.uniform(0.3, 3, len(x)), 2) * 10.0 ** (layout and rng.integers(-3, 4))
         weights[1 :: 2 * FEWEST_ROWS] *= layout % 3 != 1  # Rows of weight 0 must have no effect.
+        if layout == NORMALISED:
+            weights /= weights.sum()
     order = rng.permutation(len(x)) if layout else np.arange(len(x))
     return x[order], weights[order]
 

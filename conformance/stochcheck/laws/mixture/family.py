@@ -14,6 +14,8 @@ from stochcheck.laws.mixture.shares import Estimate, Shares
 class Family(ABC):
     counts: ClassVar[bool] = False
     """Whether its values are whole numbers."""
+    least: ClassVar[float] = 0.0
+    """Where its support begins."""
     fixed: ClassVar[tuple[str, ...]] = ()
     """The parameters that are not estimated."""
     locations: ClassVar[tuple[str, ...]] = ()
@@ -28,7 +30,7 @@ class Family(ABC):
 
     @property
     def support(self) -> tuple[float, float]:
-        return 0.0, np.inf
+        return self.least, np.inf
 
     @property
     @abstractmethod

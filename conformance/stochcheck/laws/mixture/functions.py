@@ -6,7 +6,7 @@ import numpy as np
 
 from stochcheck.arrays import Floats, Ints
 from stochcheck.evidence.tolerance import Comparison
-from stochcheck.laws.mixture.cases import AXES, EDGES, EVERY_SET, TEXTBOOK, models
+from stochcheck.laws.mixture.cases import AXES, EDGES, EVERY_SET, LOPSIDED, TEXTBOOK, models
 from stochcheck.laws.mixture.data import points
 from stochcheck.laws.mixture.law import Model, law
 from stochcheck.laws.mixture.oracle import Mixture, Scores
@@ -14,7 +14,7 @@ from stochcheck.spec import Claims, Subject, close
 
 
 @law.numerical(
-    models(EVERY_SET, 1, EDGES + TEXTBOOK, **AXES),
+    models(EVERY_SET, 1, EDGES + TEXTBOOK + LOPSIDED, **AXES),
     "mixture_log_density",
     formula="log p(x) = log sum over k of w_k f_k(x)",
     sharpen=True,
@@ -26,7 +26,7 @@ def log_density(subject: Subject, model: Model) -> Claims:
 
 
 @law.numerical(
-    models(EVERY_SET, 0.6, EDGES + TEXTBOOK, **AXES),
+    models(EVERY_SET, 0.6, EDGES + TEXTBOOK + LOPSIDED, **AXES),
     "mixture_posterior",
     formula="P(k | x) = w_k f_k(x) / p(x)",
     sharpen=True,

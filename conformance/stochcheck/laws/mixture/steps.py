@@ -16,13 +16,14 @@ from stochcheck.laws.mixture.cases import (
     EDGES,
     EVERY_SET,
     FEW_COUNTS,
+    LOPSIDED,
     TEXTBOOK,
     THE_EXAMPLE,
     models,
     varying,
 )
 from stochcheck.laws.mixture.counts import Categorical
-from stochcheck.laws.mixture.data import sample
+from stochcheck.laws.mixture.data import NORMALISED, sample
 from stochcheck.laws.mixture.family import Family
 from stochcheck.laws.mixture.functions import logarithms
 from stochcheck.laws.mixture.law import EM, Model, law
@@ -40,10 +41,11 @@ NEAR_THE_MAXIMUM: list[Case] = [
 
 OVERLAPPING: Case = {"families": "gaussian", "components": 3, "separation": 1.0, "rows": 60, "steps": 12}
 HARD_DATA = THE_EXAMPLE | {"weighted": True, "outlier": 1000.0}
+LIGHT_DATA = [one | {"weighted": True, "layout": NORMALISED} for one in TEXTBOOK]
 
 
 @law.numerical(
-    models(EVERY_SET, 1, [*EDGES, *TEXTBOOK, *NEAR_THE_MAXIMUM, HARD_DATA], **AXES, **DATA),
+    models(EVERY_SET, 1, [*EDGES, *TEXTBOOK, *LOPSIDED, *NEAR_THE_MAXIMUM, HARD_DATA, *LIGHT_DATA], **AXES, **DATA),
     STEP,
     formula="r_ik = v_i P(k | x_i); w_k = sum_i r_ik / sum_i v_i; theta_k = argmax sum_i r_ik log f_k(x_i)",
     source=EM,
