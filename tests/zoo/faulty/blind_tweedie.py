@@ -213,3 +213,15 @@ def lower_tail_by_subtraction(y, mu, phi, p):
 @fault("tweedie_logpdf", level="strict", profile="default")
 def missing_values_fall_below_zero(y, mu, phi, p):
     return stochref.tweedie_logpdf(np.where(np.isnan(y), -1.0, y), mu, phi, p)
+
+
+@fault("tweedie_logpdf", "tweedie.per_row")
+def equal_responses_share_an_answer_across_rows(y, mu, phi, p):
+    _, first, places = np.unique(y, return_index=True, return_inverse=True)
+    answer = stochref.tweedie_logpdf(y, mu, phi, p)
+    return np.where(y > 0, answer[first][places], answer)
+
+
+@fault("tweedie_sf", "tweedie.per_row")
+def powers_by_row_are_averaged(y, mu, phi, p):
+    return stochref.tweedie_sf(y, mu, phi, float(np.mean(p)))

@@ -1,13 +1,14 @@
 """One value of each parameter for each row, as regression users pass them."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
 from stochcheck.arrays import Floats
 from stochcheck.evidence.tolerance import Level
 from stochcheck.laws.common.sampler import CALL_COST
-from stochcheck.laws.tweedie.cases import FEW_ROWS, MANY_ROWS, differing_laws, row_arguments
+from stochcheck.laws.tweedie.cases import FEW_ROWS, MANY_ROWS, VARYING, differing_laws, row_arguments
 from stochcheck.laws.tweedie.draws import OVERHEAD
 from stochcheck.laws.tweedie.functions import EACH_FUNCTION
 from stochcheck.laws.tweedie.law import FUNCTIONS, law
@@ -29,6 +30,9 @@ def per_row(
     y = np.array([one.near_quantiles(level) for one, level in zip(laws, levels, strict=True)])
     if distinct > 2:
         y[-1] = 0
+    if distinct > 4:
+        # Equal inputs need not have equal answers. The lesser y is in the core range of both its rows.
+        y[-2], y[:2], levels[1] = 0, y[:2].min(), levels[0]
     at = levels if operation == "tweedie_ppf" else y
     order = np.concatenate([np.arange(distinct), rng.integers(distinct, size=rows - distinct)])
     alone = np.array(
@@ -86,8 +90,13 @@ def per_row_draws(
 
 
 def _declare(cases: Space, suffix: str, level: Level, rows: str) -> None:
+    each_way = [{"operation": name, "varying": varying} for name in FUNCTIONS for varying in VARYING.values]
     law.numerical(
-        cases.but(operation=EACH_FUNCTION),
+        replace(
+            cases.but(density=0.05, operation=EACH_FUNCTION),
+            examples=each_way,
+            costly=lambda case: case["varying"] != VARYING.values[-1],
+        ),
         *FUNCTIONS,
         name=f"per_row{suffix}",
         statement=f"Given parameters for each of {rows} rows, a function answers as it does row by row, or refuses.",
