@@ -7,7 +7,7 @@ import textwrap
 import pytest
 
 from stochcheck.subjects.faults import Hung
-from stochcheck.subjects.patience import Patience
+from stochcheck.subjects.patience import SHORTEST_SHARE, Patience
 from stochcheck.subjects.process import LOG_TAIL
 from stochcheck.subjects.subject import RNG, Subject
 from tests.subjects.judging import judge, only_finding, unpassed
@@ -136,14 +136,31 @@ def test_repeated_hangs_do_not_multiply_the_wait(write, connect):
     assert limits == [1.5, 0.5, 0.5]
 
 
+def test_the_whole_wait_for_many_hanging_operations_is_a_few_limits(tmp_path):
+    workers, waited = [Patience(60, tmp_path), Patience(60, tmp_path)], 0
+    for index in range(24):
+        patience = workers[index % 2]
+        patience.catch_up()
+        waited += patience.limit(f"operation_{index}")
+        patience.hung(f"operation_{index}")
+    assert waited <= 60 * (3 + 24 * SHORTEST_SHARE)  # 1 + 1 + 1/2 + 1/4 + ..., with a floor under each
+
+
+def test_hangs_elsewhere_do_not_cut_short_an_operation_known_to_be_slow():
+    patience = Patience(60)
+    patience.answered("slow", 5)
+    for name in "abcde":
+        patience.hung(name)
+    assert patience.limit("slow") == 50
+
+
 def test_a_hang_shortens_that_operations_limit_for_every_worker_and_no_other_limit(tmp_path):
     one, other = Patience(60, tmp_path), Patience(60, tmp_path)
-    for name in "abcde":
-        one.hung(name)
+    one.hung("a")
     other.withdraw()
     other.hung("pictured")
     one.catch_up()
-    assert (other.limit("a"), other.limit("untried"), one.limit("pictured")) == (2, 60, 60)
+    assert (other.limit("a"), one.limit("untried"), one.limit("pictured")) == (2, 60, 60)
 
 
 def test_a_hang_does_not_cut_short_calls_as_slow_as_those_already_answered():

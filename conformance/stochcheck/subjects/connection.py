@@ -113,7 +113,7 @@ class Connection:
             if not hurried:
                 self.patience.hung(operation)
             if limit < self.patience.timeout:
-                raise Hung(f"{hang}, a limit shortened because an earlier call of it hung", hang.log) from None
+                raise Hung(f"{hang}, a limit shortened because an earlier call hung", hang.log) from None
             raise
         if "error" in reply:
             error = _validated(_Error, reply["error"], process)

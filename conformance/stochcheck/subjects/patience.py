@@ -10,8 +10,8 @@ SHORTEST_SECONDS = 0.5
 class Patience:
     """A hang costs the whole limit once for each operation, whose later calls get the shortest.
 
-    Other operations keep the whole limit, or their results would depend on the order of the checks. Workers on one
-    machine share their news through `folder`.
+    One operation that hangs leaves the others their whole limit, so their results do not depend on the order of the
+    checks. Each further one halves it. Workers on one machine share their news through `folder`.
     """
 
     def __init__(self, timeout: float, folder: Path | None = None) -> None:
@@ -21,11 +21,10 @@ class Patience:
         self._slowest: dict[str, float] = {}
 
     def limit(self, operation: str, *, hurried: bool = False) -> float:
-        if not (hurried or operation in self._hung):
-            return self.timeout
+        share = 0 if hurried or operation in self._hung else 0.5 ** max(len(self._hung) - 1, 0)
         # A call that is as slow as those already answered is not a hang.
         usual = (3 if operation in self._hung else 10) * self._slowest.get(operation, 0)
-        return min(self.timeout, max(SHORTEST_SHARE * self.timeout, SHORTEST_SECONDS, usual))
+        return min(self.timeout, max(max(share, SHORTEST_SHARE) * self.timeout, SHORTEST_SECONDS, usual))
 
     def answered(self, operation: str, seconds: float) -> None:
         self._slowest[operation] = max(seconds, self._slowest.get(operation, 0))
