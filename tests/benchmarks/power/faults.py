@@ -50,7 +50,9 @@ def _tweedie(case):
     cells = right.partition(FLOAT64)
     atom = cells.edges[0] == right.floor(FLOAT64)
     zeros = [cells.share("zeros", np.arange(len(cells.probabilities)) == 0)] if atom else []
-    named = [score(name, right, cells) for name in ("mean", "variance", "power", "power at the same variance")] + zeros
+    named = [
+        score(name, right, cells) for name in ("mean", "dispersion", "power", "power at the same variance")
+    ] + zeros
     return Cells(
         case, cells, cells.table(named + cells.shapes() + cells.tail_sets(), learn=True), _middles(cells), atom
     )

@@ -44,13 +44,13 @@ def score(name: str, right: Tweedie, partition: Partition) -> Direction:
 
     scaled: dict[str, Callable[[float], Tweedie]] = {
         "mean": lambda factor: Tweedie(mu * factor, phi, p),
-        "variance": lambda factor: Tweedie(mu, phi * factor, p),
+        "dispersion": lambda factor: Tweedie(mu, phi * factor, p),
         "power": lambda factor: with_power(factor, False),
         "power at the same variance": lambda factor: with_power(factor, True),
     }
     averages = {
         "mean": Average("the mean", mu, lambda y: y.mean()),
-        "variance": Average("the mean squared distance from mu", right.variance, lambda y: np.mean((y - mu) ** 2)),
+        "dispersion": Average("the mean squared distance from mu", right.variance, lambda y: np.mean((y - mu) ** 2)),
     }
     direction = partition.parameter(name, lambda factor: scaled[name](factor).tails, averages.get(name))
     return direction if name in averages else replace(direction, effect=None)
@@ -67,7 +67,8 @@ def mean(subject: Subject, mu: float, phi: float, p: float) -> Experiment:
 def variance(subject: Subject, mu: float, phi: float, p: float) -> Experiment:
     """The draws have variance phi mu^p."""
     made = sampler(subject, mu, phi, p)
-    return made.experiment(View.of("draws", made.partition, [score("variance", Tweedie(mu, phi, p), made.partition)]))
+    # This score ignores an error in the mean, which moves the variance too. So what it measures is phi.
+    return made.experiment(View.of("draws", made.partition, [score("dispersion", Tweedie(mu, phi, p), made.partition)]))
 
 
 @law.statistical(with_example(0.01, 20, density=0.5), "tweedie_rng", formula="P(Y = 0) = exp(-rate)", effort=2)
