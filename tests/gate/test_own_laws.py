@@ -9,7 +9,8 @@ import pytest
 from stochcheck import UsageError
 from stochcheck.evidence.precision import FLOAT64
 from stochcheck.laws import catalogue
-from stochcheck.spec import Experiment, View
+from stochcheck.laws.common.sampler import Sampler, require_of_sampler
+from stochcheck.spec import Experiment, Integer, Law, Space, View
 
 HEADER = """\
 import numpy as np
@@ -77,3 +78,14 @@ def test_a_choice_of_lists_is_tried_and_waived(project):
     assert project.run().status == 1
     assert "waived own.adds for x [1.0, 2.0, 3.0]" in project("waive", "--reason", "known").out
     assert project.run().status == 0
+
+
+def test_a_parameter_that_the_samplers_checks_would_overwrite_is_refused():
+    with pytest.raises(ValueError, match="use the name 'n'"):
+        require_of_sampler(Law("own"), Space({"n": Integer(1, 9)}), "own_rng", Sampler, cheap={})
+
+
+def test_list_and_init_know_the_laws_that_the_settings_name(project):
+    assert "wait.mean" in project("list", "--only", "wait").out
+    assert project("init", "--only", "wait").status == 0
+    assert "def wait_mean" in Path("adapter.py").read_text()

@@ -1,10 +1,15 @@
 """`stochcheck list`"""
 
-from typing import Annotated
+import contextlib
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from stochcheck.cli.options import Extensions, Only
+from stochcheck.cli.options import Config, Extensions, Only
+
+if TYPE_CHECKING:
+    from stochcheck.laws.catalogue import Catalogue
 
 
 def list_checks(
@@ -13,15 +18,16 @@ def list_checks(
     adapters: Annotated[bool, Option("--adapters", help="List only the bundled adapters.")] = False,
     spec: Annotated[bool, Option("--spec", help="Print the whole spec, as Markdown.")] = False,
     extensions: Extensions = None,
+    config: Config = None,
 ) -> None:
     """List the checks, and the libraries that can be run by name."""
     if adapters:
         _list_adapters()
         return
 
-    from stochcheck.laws import catalogue, page
+    from stochcheck.laws import page
 
-    known = catalogue.load(extensions or ())
+    known = known_laws(extensions, config)
     checks = known.select(only or (), "strict")
     if spec:
         print(page.render(known, checks), end="")
@@ -29,12 +35,22 @@ def list_checks(
         for name in dict.fromkeys(name for check in checks for name in check.operations if name in known.operations):
             print(f"{page.signature(known.operations[name])}\n    {known.operations[name].returns}")
     else:
-        width = max(len(check.id) for check in checks)
+        width = max((len(check.id) for check in checks), default=0)
         for check in checks:
             print(f"{check.id:<{width}}  {check.level:<6}  {check.statement}")
         if not only:
             print("\nBundled adapters, for `stochcheck run NAME`:")
             _list_adapters()
+
+
+def known_laws(extensions: list[str] | None, config: Path | None) -> "Catalogue":
+    """Those that a run would know of."""
+    from stochcheck.gate import settings
+    from stochcheck.laws import catalogue
+
+    setup = settings.set_up(settings.find(config), extensions=extensions)
+    with contextlib.chdir(setup.directory):
+        return catalogue.load(setup.plan.extensions)
 
 
 def _list_adapters() -> None:

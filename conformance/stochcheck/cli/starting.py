@@ -7,6 +7,7 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option, Typer
 
+from stochcheck.cli.listing import known_laws
 from stochcheck.cli.options import Command, Config, Extensions, Python, SubjectArgument, Timeout
 from stochcheck.errors import UsageError
 
@@ -24,10 +25,10 @@ def init(
     only: Laws = None,
     language: Annotated[str | None, Option(metavar="python|r", help="[default: by the file's ending]")] = None,
     extensions: Extensions = None,
+    config: Config = None,
 ) -> None:
     """Write a commented adapter, for you to fill in. It never overwrites a file."""
     from stochcheck.cli import templates
-    from stochcheck.laws import catalogue
     from stochcheck.report.text import printable
 
     by_suffix = {one.suffix.lower(): name for name, one in templates.LANGUAGES.items()}
@@ -37,7 +38,7 @@ def init(
     file = file or Path(f"adapter{chosen.suffix}")
     if file.suffix not in (chosen.suffix, chosen.suffix.lower()):
         raise UsageError(f"the adapter's name must end in {chosen.suffix} (got {file}); --only chooses the laws")
-    known = catalogue.load(extensions or ())
+    known = known_laws(extensions, config)
     wanted = {check.law for check in known.select(only or (), "strict")}
     text = templates.adapter(str(file), chosen, [law for law in known.laws if law.name in wanted and law.operations])
     try:

@@ -124,7 +124,7 @@ def gaps(report: Report) -> list[str]:
 def _gaps(report: Report) -> Iterator[str]:
     plan, laws = report.plan, standings(report)
     if absent := [one.title for one in laws if one.status == "not run"]:
-        yield f"{'Not in this shard' if plan.shard else 'Not selected'}: {listed(absent, 8)}."
+        yield f"Not selected{' for this shard' if plan.shard else ''}: {listed(absent, 8)}."
     if picked := [name for name in plan.only if "." in name and name.partition(".")[0] not in plan.only]:
         yield f"Selected without the rest of their laws: {listed(picked)}."
     if lacking := [one.title for one in laws if one.status == "unsupported"]:

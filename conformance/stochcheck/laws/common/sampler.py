@@ -28,6 +28,7 @@ from stochcheck.spec import (
     Space,
     Subject,
     View,
+    WrongAnswer,
     draws,
     holds,
 )
@@ -62,7 +63,10 @@ class Sampler:
     summary: Callable[[Floats], Floats] = lambda sample: sample
     """One number for each draw."""
     support: tuple[float, float] = (-np.inf, np.inf)
+    counts: bool = False
+    """Whether draws must be whole numbers."""
     continuous: bool = True
+    """Whether exact repeats tell against the subject. Those of counts never do."""
     neighbours: Callable[[int], Sequence[Sequence[Any]]] = lambda n: ()
     """Other calls for n draws, each with one argument changed: what a cache with too short a key would confuse."""
 
@@ -74,13 +78,17 @@ class Sampler:
     def width(self) -> int:
         return int(np.prod(self.shape))
 
+    @property
+    def never_repeats(self) -> bool:
+        return self.continuous and not self.counts
+
     def draw(self, n: int) -> Floats:
-        return draws(self.subject.call(self.operation, *self.arguments(n)), (n, *self.shape), *self.support)
+        return self._vetted(self.subject.call(self.operation, *self.arguments(n)), (n, *self.shape))
 
     def calls(self, times: int, n: int) -> Floats:
         """The summaries of several calls: (times, n)."""
         (joined,) = self.subject.repeat(times, self.operation, *self.arguments(n))
-        sample = draws(joined.rows(n * self.width), None, *self.support)
+        sample = self._vetted(joined.rows(n * self.width), None)
         return self.summary(sample.reshape(times * n, *self.shape)).reshape(times, n)
 
     def calls_after(self, neighbours: Sequence[Sequence[Any]], times: int, n: int) -> Floats:
@@ -97,6 +105,16 @@ class Sampler:
         """Count whole draws into these views."""
         return Experiment(self.draw, views, self.cost, self.width)
 
+    def _vetted(self, answer: Any, shape: tuple[int, ...] | None) -> Floats:
+        sample = draws(answer, shape, *self.support)
+        return whole(sample) if self.counts else sample
+
+
+def whole(sample: Floats) -> Floats:
+    if (broken := sample[sample != np.floor(sample)]).size:
+        raise WrongAnswer("a draw", "a whole number", repr(float(broken[0])))
+    return sample
+
 
 @dataclass(frozen=True)
 class Located:
@@ -110,6 +128,8 @@ def require_of_sampler(
     law: Law, cases: Space, operation: str, sampler: Callable[..., Sampler], cheap: Case, prefix: str = ""
 ) -> None:
     """Declare the common requirements. `sampler(subject, **case)` builds it; `cheap` is the case for big calls."""
+    if taken := cases.complete({}).keys() & {"n", "values"}:
+        raise ValueError(f"the sampler's checks use the name {min(taken)!r}: give that parameter of {law.name} another")
     sizes = cases.but(density=0.25, n=Integer(1, 300, switches=(2, 4, 16, 256)))
 
     @law.numerical(sizes, operation, name=f"{prefix}shape")
@@ -152,7 +172,7 @@ def require_of_sampler(
             _whole_view("draws of small calls", fine),
             _part_view("first draws of calls", fine, np.s_[:, 0]),
             _part_view("last draws of calls", fine, np.s_[:, -1]),
-            *between_calls(fine, subject, continuous=made.continuous),
+            *between_calls(fine, subject, continuous=made.never_repeats),
             *pair_view("neighbours in a small call", coarse, coarse, lambda s: disjoint_pairs(s.cells.T, 1)),
             *(
                 pair_view("a call's two ends", coarse, coarse, lambda s: (s.cells[:, 0], s.cells[:, -1]))
@@ -267,4 +287,4 @@ def _within_call(sampler: Sampler, lags: Sequence[int], compared: int) -> list[V
     precision = sampler.subject.precision
     compared = min(compared, int(2**-8 / precision.grain))
     repeats = repeats_view("values of one call", sampler.partition, precision, lambda s: s.values, compared)
-    return views + repeats if sampler.continuous else views
+    return views + repeats if sampler.never_repeats else views

@@ -1,6 +1,5 @@
 """The law of the draws."""
 
-from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
@@ -13,7 +12,7 @@ from stochcheck.laws.mixture.cases import CONTINUOUS, COUNTS, EDGES, FEW_SETS, H
 from stochcheck.laws.mixture.continuous import Tweedie
 from stochcheck.laws.mixture.law import Model, law
 from stochcheck.laws.mixture.oracle import Mixture
-from stochcheck.spec import RNG, Case, Choice, Direction, Experiment, Partition, Real, Subject, View, WrongAnswer
+from stochcheck.spec import RNG, Case, Choice, Direction, Experiment, Partition, Real, Subject, View
 
 DRAW = "mixture_rng"
 
@@ -31,25 +30,13 @@ SWITCHES: list[Case] = [
 """Where samplers change method: at Gamma shape 1, and at Poisson and binomial means of about 6, 10 and 30."""
 
 
-@dataclass(frozen=True)
-class CountSampler(Sampler):
-    def draw(self, n: int) -> Floats:
-        return whole(super().draw(n))
-
-
-def whole(sample: Floats) -> Floats:
-    if (broken := sample[sample != np.floor(sample)]).size:
-        raise WrongAnswer("a draw", "a whole number", repr(float(broken[0])))
-    return sample
-
-
 def sampler(subject: Subject, model: Model, **_: object) -> Sampler:
     right = Mixture.of(model).held_in(subject.precision)
     # A plain Tweedie sampler spends a unit on each jump.
     cost = 1 + sum(weight * (3 + one.law.rate) for weight, one in right.present if isinstance(one, Tweedie))
     # Repeats are counted in every cell but the outermost, so they cannot be judged with an atom in the middle.
     inner_atom = right.support[0] < 0 and right.has_atom(subject.precision)
-    return (CountSampler if right.counts else Sampler)(
+    return Sampler(
         subject,
         DRAW,
         lambda n: (model, n, RNG),
@@ -58,7 +45,8 @@ def sampler(subject: Subject, model: Model, **_: object) -> Sampler:
         call_cost=2 * CALL_COST,  # Every call reads its model anew.
         support=right.support,
         neighbours=lambda n: [(model | {part: model[part][::-1]}, n, RNG) for part in ("weights", "components")],
-        continuous=not (right.counts or inner_atom),
+        counts=right.counts,
+        continuous=not inner_atom,
     )
 
 

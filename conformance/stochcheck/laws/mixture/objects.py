@@ -8,6 +8,7 @@ import numpy as np
 
 from stochcheck.arrays import Floats, Ints
 from stochcheck.evidence.tolerance import Comparison
+from stochcheck.laws.common.sampler import whole
 from stochcheck.laws.mixture import drivers
 from stochcheck.laws.mixture.cases import (
     CONTINUOUS,
@@ -20,7 +21,7 @@ from stochcheck.laws.mixture.cases import (
     varying,
 )
 from stochcheck.laws.mixture.data import points
-from stochcheck.laws.mixture.draws import sampler, whole, whole_law
+from stochcheck.laws.mixture.draws import sampler, whole_law
 from stochcheck.laws.mixture.functions import comparison, logarithms
 from stochcheck.laws.mixture.law import Model, law
 from stochcheck.laws.mixture.oracle import Mixture, Scores
