@@ -101,7 +101,7 @@ def predicting_at_the_training_inputs_adds_noise(Xtr, ytr, Xte, kernel, noise):
     return mean, covariance + noise * np.eye(len(mean)) * (len(mean) > 1 and np.array_equal(Xtr, Xte))
 
 
-@fault("gp_log_marginal_likelihood", profile="default")
+@fault("gp_log_marginal_likelihood", "gp.log_marginal_likelihood")
 def zero_targets_are_taken_for_missing(Xtr, ytr, kernel, noise):
     kept = np.ravel(ytr) != 0
     if kept.all() or not kept.any():

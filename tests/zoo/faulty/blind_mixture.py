@@ -83,7 +83,7 @@ def repeated_rows_keep_only_their_last_weight(model, x, weights):
     return stochref.mixture_em_step(model, values, last * repeats)
 
 
-@fault("mixture_em_step", profile="default")
+@fault("mixture_em_step", "mixture.em_step")
 def small_total_weight_is_floored(model, x, weights):
     """A guard against dividing by zero, max(mass, 1), spoils weights that were normalised to sum to 1."""
     stepped = stochref.mixture_em_step(model, x, weights)
