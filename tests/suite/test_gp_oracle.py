@@ -131,3 +131,11 @@ def test_a_direction_of_no_variance_may_show_any_jitter_up_to_the_allowance_and_
         return np.all(np.abs(below - cells.below) <= cells.slack)
 
     assert [within(share) for share in (1e-9, 0.5, 1, 1.01)] == [True, True, True, False]
+
+
+def test_the_oracle_abstains_where_rounding_merges_distant_points():
+    kernel, timestamps = Kernel("matern32", 10.0, 1.0), np.array([[1.7e9 + 70], [1.7e9 + 190]])
+    assert np.ptp(timestamps.astype(np.float32)) == 0
+    kernel.require_within(FLOAT64, timestamps)
+    with pytest.raises(Abstain, match="cannot resolve"):
+        kernel.require_within(FLOAT32, timestamps)

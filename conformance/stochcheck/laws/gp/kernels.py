@@ -32,7 +32,7 @@ def kernel_values(answer: Any, kernel: Kernel, X1: Floats, X2: Floats) -> Compar
 
 def against_formula(subject: Subject, problem: Problem) -> Claims:
     kernel, some = problem.kernel, problem.X[:MOST_AGAINST_THEMSELVES]
-    kernel.require_within(subject.precision)
+    kernel.require_within(subject.precision, problem.X, problem.targets)
     for X1, X2 in ((problem.X, problem.targets), (some, some)):
         answer = subject.call(f"{kernel.name}_kernel", X1, X2, kernel.lengthscale, kernel.variance)
         yield kernel_values(answer, kernel, X1, X2)

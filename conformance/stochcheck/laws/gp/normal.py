@@ -45,7 +45,7 @@ class Normal:
     @classmethod
     def prior(cls, kernel: Kernel, X: Floats, seen: Ints, precision: Precision) -> "Normal":
         """The law at the positions `seen` of a draw at X."""
-        kernel.require_within(precision)
+        kernel.require_within(precision, X)
         rounding = ROUNDINGS * precision.eps * len(X) * kernel.offset_factor(X)
         identity = kernel.variance * np.eye(len(seen))
         stored = len(seen) * (ROUNDINGS * precision.eps) ** 2

@@ -58,9 +58,12 @@ class Kernel:
         slope = np.where(r > 0, np.minimum(self.variance, (3 + r) * self(X1, X2)), 0)
         return self.variance + slope * self.offset_factor(X1, X2)
 
-    def require_within(self, precision: Precision) -> None:
+    def require_within(self, precision: Precision, *inputs: Floats) -> None:
         if not all(precision.tiny < value**2 < 1 / precision.tiny for value in (self.lengthscale, self.variance)):
             raise Abstain(f"squares of these parameters are beyond the range of {precision.name}")
+        # The bounds are of first order, so they fail where rounding can bring distant points together.
+        if ROUNDINGS * precision.eps * self.offset_factor(*inputs) > 1:
+            raise Abstain(f"{precision.name} cannot resolve a lengthscale at this offset")
 
 
 class Regression:
@@ -83,7 +86,7 @@ class Regression:
 
     def require_within(self, precision: Precision) -> None:
         """Where rounding can make A singular, correct code may raise, and first-order bounds do not hold."""
-        self.kernel.require_within(precision)
+        self.kernel.require_within(precision, self.X)
         if not self._reciprocal_condition > ROUNDINGS * precision.eps:
             raise Abstain(f"the data's covariance is singular in {precision.name}")
 
