@@ -87,16 +87,16 @@ def expected_tables(subject: Subject, alpha: float, customers: int) -> Claims:
     )
 
 
-@law.numerical(
-    SEATINGS.but(
-        0.05,
-        alpha=Real(0.1, 50, plain=2.0),
-        customers=Integer(3, 300),
-        seating=Choice(["typical"]),
-        operation=Choice(FUNCTIONS, declinable=True),
-    ),
-    *FUNCTIONS,
+A_FEW = SEATINGS.but(
+    0.05,
+    alpha=Real(0.1, 50, plain=2.0),
+    customers=Integer(3, 300),
+    seating=Choice(["typical"]),
+    operation=Choice(FUNCTIONS, declinable=True),
 )
+
+
+@law.numerical(replace(A_FEW, examples=[{"operation": name, "customers": 100} for name in FUNCTIONS]), *FUNCTIONS)
 def successive_calls(subject: Subject, operation: str, alpha: float, customers: int, layout: int) -> Claims:
     """An answer is right just after a call that differs only in alpha, however slightly, or only in the labels."""
     labels, others = (seat(alpha, customers, seating, layout) for seating in ("typical", "even"))
@@ -133,7 +133,10 @@ def extreme_expected_tables(subject: Subject, alpha: float, customers: int) -> C
 
 
 @law.numerical(
-    SEATINGS.but(0.25, customers=Integer(2, 300), form=Choice(list(FORMS))),
+    replace(
+        SEATINGS.but(0.25, customers=Integer(2, 300), form=Choice(list(FORMS))),
+        examples=[{"form": form, "alpha": 3.0, "customers": 30, "seating": "typical"} for form in FORMS],
+    ),
     "crp_logpmf",
     level="strict",
     may_refuse=True,

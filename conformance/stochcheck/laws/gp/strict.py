@@ -49,8 +49,15 @@ def extreme(subject: Subject, operation: str, **case: Any) -> Claims:
         yield from against_formula(subject, Problem.of(**case))
 
 
+ENDS_OF_VARIANCE = [
+    {"operation": name, "points": 3, "targets": 3, "variance": variance}
+    for name in SAMPLERS
+    for variance in EXTREME.axes["variance"].landmarks()
+]
+
+
 @law.statistical(
-    EXTREME.but(density=0.5, operation=Choice(SAMPLERS, declinable=True)),
+    replace(EXTREME.but(density=0.5, operation=Choice(SAMPLERS, declinable=True)), examples=ENDS_OF_VARIANCE),
     *SAMPLERS,
     level="strict",
     may_refuse=True,
