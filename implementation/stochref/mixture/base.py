@@ -118,7 +118,11 @@ class Sampler:
         size = as_count("size", size)
         if not batched:
             return [self.sample() for _ in range(size)]
-        return np.concatenate([chunk for _, chunk in in_chunks(self._draw, size)]).tolist() if size else []
+        draws: list[Any] = []
+        for _, chunk in in_chunks(self._draw, size):
+            # Making the floats is most of the time. A memoryview hands them over without a list in between.
+            draws += chunk.data if chunk.dtype == np.float64 else chunk.tolist()
+        return draws
 
 
 class Accumulator(ABC):
