@@ -6,11 +6,11 @@ import stochref
 from tests.zoo import fault
 
 
-@fault("tweedie_logpdf", "tweedie.endpoints")
-def negative_values_declined(y, mu, phi, p):
-    if np.any(y < 0):
-        raise NotImplementedError("y must not be negative")
-    return stochref.tweedie_logpdf(y, mu, phi, p)
+@fault("tweedie_ppf", "tweedie.endpoints")
+def level_zero_declined(q, mu, phi, p):
+    if np.any(q == 0):
+        raise NotImplementedError("q must be positive")
+    return stochref.tweedie_ppf(q, mu, phi, p)
 
 
 @fault("mixture_posterior", "mixture.many_rows", profile="default")

@@ -153,3 +153,10 @@ def root_found_to_nine_digits(q, mu, phi, p):
 def quantile_of_the_positive_part(q, mu, phi, p):
     atom = stochref.tweedie_p0(mu, phi, p)
     return stochref.tweedie_ppf(atom + (1 - atom) * q, mu, phi, p)
+
+
+@fault("tweedie_cdf", "tweedie.per_row")
+def first_mean_serves_every_row_and_a_p_for_each_is_refused(y, mu, phi, p):
+    if np.ndim(p):
+        raise ValueError("p must be one number")
+    return stochref.tweedie_cdf(y, np.ravel(mu)[0], phi, p)

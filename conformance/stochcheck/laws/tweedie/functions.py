@@ -11,7 +11,8 @@ from stochcheck.laws.common.operations import require_unchanged_arguments
 from stochcheck.laws.tweedie.cases import CORE, QUANTILES, points
 from stochcheck.laws.tweedie.law import FUNCTIONS, law
 from stochcheck.laws.tweedie.oracle import Tweedie
-from stochcheck.spec import Choice, Claims, Subject, close, fields, holds, numbers, parts
+from stochcheck.spec import Abstain, Choice, Claims, Subject, close, fields, holds, numbers, parts
+from stochcheck.subjects.faults import Declined
 
 SERIES = "Dunn and Smyth (2005), Series evaluation of Tweedie exponential dispersion model densities"
 LEVELS = np.concatenate([QUANTILES[::2], [1 - 1e-9], QUANTILES[1::2]])
@@ -95,8 +96,12 @@ def endpoints(subject: Subject, operation: str, mu: float, phi: float, p: float)
         y = numbers(subject.tweedie_ppf(q, mu, phi, p), q.shape)
         # Where the atom is below the tolerance on a probability, only the quantile of 0 itself is pinned down.
         yield holds(y[0] == 0 and (y[1] == 0 or q[1] < 1e-6), "the quantiles inside the atom", "0", y)
-    else:
+        return
+    yield from against_oracle(subject, operation, right, np.array([0.0, mu]))
+    try:
         yield from against_oracle(subject, operation, right, np.array([-5 * mu, 0.0, -1e-3 * mu, mu, -1.0]))
+    except Declined:
+        raise Abstain("the subject declines y below 0, which is outside the core range") from None
 
 
 CLOSED_FORMS = {"tweedie_params": params, "tweedie_mean_var": mean_var, "tweedie_p0": p0}

@@ -95,7 +95,8 @@ def _declare(cases: Space, suffix: str, level: Level, rows: str) -> None:
         replace(
             cases.but(density=0.05, operation=EACH_FUNCTION),
             examples=each_way,
-            costly=lambda case: case["varying"] != VARYING.values[-1],
+            # Many libraries refuse a p for each row, so a quick run keeps the plainest form too.
+            costly=lambda case: case["varying"] in VARYING.values[1:-1],
         ),
         *FUNCTIONS,
         name=f"per_row{suffix}",
