@@ -1,6 +1,7 @@
 """Each function against the oracle."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -86,7 +87,12 @@ def ppf(subject: Subject, mu: float, phi: float, p: float) -> Claims:
     yield from against_oracle(subject, "tweedie_ppf", Tweedie(mu, phi, p))
 
 
-@law.numerical(CORE.but(density=0.25, operation=EACH_FUNCTION), *FUNCTIONS)
+ATOM_UNDERFLOWS = [{"operation": name, "mu": 1.0, "p": 1.5, "rate": 1e4} for name in FUNCTIONS]
+
+
+@law.numerical(
+    replace(CORE.but(density=0.25, operation=EACH_FUNCTION), examples=[*CORE.examples, *ATOM_UNDERFLOWS]), *FUNCTIONS
+)
 def endpoints(subject: Subject, operation: str, mu: float, phi: float, p: float) -> Claims:
     """Below 0 the log-density is -inf, the distribution function 0 and the survival function 1. At 0 they give the
     atom. The quantile of 0, and of any level inside the atom, is 0."""
