@@ -185,6 +185,12 @@ R_TWEEDIE = Library(
             lambda: quantile(0.2, 1, 10, 1.95),
         ),
         Fault(
+            "The quantiles of a matrix come back without its dimensions",
+            "tweedie.input_forms",
+            "length(dim(qtweedie(matrix(c(0.5, 0.75)), mu = 1, phi = 1, power = 1.5)))",
+            2.0,
+        ),
+        Fault(
             "The lower tail is cut short",
             "tweedie.far_tails",
             "ptweedie(0.7, mu = 1, phi = 2e-4, power = 1.5)",
@@ -275,6 +281,12 @@ MIXLE = Library(
     "import numpy as np\nfrom mixle import inference, stats\n"
     "from mixle.stats import HeterogeneousMixtureDistribution as Mixture",
     [
+        Fault(
+            "A NaN gets a Tweedie log-density of -inf",
+            "tweedie.invalid",
+            "stats.TweedieDistribution(3, 1.5, 1.6).seq_log_density(np.array([np.nan]))",
+            REFUSAL,
+        ),
         Fault(
             "The log-probability of a partition cancels at a large alpha",
             "crp.extreme_logpmf crp.logpmf_accuracy",
