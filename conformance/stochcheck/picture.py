@@ -17,7 +17,7 @@ Numbers: TypeAlias = list[Number | None]
 """None stands for a value that cannot be drawn, such as NaN."""
 
 Shape: TypeAlias = Literal["line", "band", "bars", "stems", "dots", "crosses"]
-Role: TypeAlias = Literal["subject", "draw", "expected", "given", "passed", "failed", "waived", "unjudged"]
+Role: TypeAlias = Literal["subject", "draw", "expected", "given", "passed", "failed", "waived", "unsettled", "unjudged"]
 """What a mark means, from which a renderer takes its colour. Each "draw" in a panel gets a colour of its own."""
 
 

@@ -22,7 +22,7 @@ from stochcheck.gate.settings import SEED_VARIABLE, Setup
 from stochcheck.laws import catalogue
 from stochcheck.report import files, wording
 from stochcheck.report.record import CheckResult
-from stochcheck.report.verdict import decided, exercised, uncovered
+from stochcheck.report.verdict import decided, judged_anything, uncovered
 
 COVERAGE = "coverage"
 
@@ -112,12 +112,12 @@ class _Bench:
         for name in sorted(self.outlined.selected, key=lambda name: (name not in self._results, checks[name].effort)):
             if not judged or wanted & set(checks[name].operations):
                 results.append(self._result(name))
-                judged |= results[-1].status != "unsupported"
-                wanted -= set(exercised(results[-1]))
+                judged |= bool(results[-1].covers)
+                wanted -= set(results[-1].covers)
         gaps = uncovered(required, self.outlined.subject.operations, results)
         problems = [f"{name} is required, but is not covered: {reason}" for name, reason in gaps.items()]
         problems += [problem.message for problem in self.outlined.waiver_problems]
-        if not judged:
+        if not judged_anything(results):
             problems.append(f"Nothing could be judged: {self._plan.target.name} supports none of the selected checks.")
         if problems:
             _fail(*problems)

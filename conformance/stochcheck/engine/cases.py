@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from stochcheck.arrays import Floats, Ints
-from stochcheck.engine import search
+from stochcheck.engine import pairs, search
 from stochcheck.spec import Case, Choice, Integer, Real, Space
 
 ROUND_SHARE = 1 / 12
@@ -15,41 +15,48 @@ ROUND_SHARE = 1 / 12
 
 CORNER_SHARE = 1 / 6
 
+PAIRS_SHARE, FEWEST_PAIRED = 1 / 2, 16
+"""The cases that may go to pairs of extremes: this share of the count, or this many if that is more."""
+
 
 def generate(space: Space, count: int, seed: Sequence[int], *, thorough: bool = True) -> list[Case]:
-    """The examples, corners and landmarks of a space, a stratified sweep of about `count`, and round values."""
-    examples = [case for case in space.examples if thorough or not space.costly(space.complete(case))]
-    if not space.axes:
-        return distinct(map(space.complete, examples or [{}]))
+    """A space's examples, corners and landmarks, a stratified sweep of about `count`, round values, pairs of
+    extremes, and last the values beyond its ranges."""
+    examples = [case for case in space.completed_examples if thorough or not space.costly(case)]
+    if not space.is_swept:
+        return distinct(examples if space.examples or space.axes else [space.complete({})])
     rng = np.random.default_rng(seed)
     count = max(2, round(count * space.density))
     landmarks = _landmarks(space, rng, None if thorough else count)
     sweep = _sobol if thorough else _latin_hypercube
     swept = [_at(space, point) for point in sweep(count + len(landmarks), len(space.axes), rng).tolist()]
     chosen = [
-        *examples,
         *(case | corner for case, corner in zip(swept, _corners(space, count, rng), strict=False)),
         *(case | landmark for case, landmark in zip(swept[count:], landmarks, strict=True)),
         *swept[:count],
         *_round_values(space, int(count * ROUND_SHARE), seed),
     ]
-    return distinct(map(space.complete, chosen))
+    if thorough:
+        chosen += pairs.within_ranges(space, chosen, max(FEWEST_PAIRED, int(count * PAIRS_SHARE)), rng)
+    chosen += pairs.beyond_ranges(space, rng, thorough=thorough)
+    return distinct([*examples, *map(space.complete, chosen)])
 
 
 def distinct(cases: Iterable[Case]) -> list[Case]:
     return list({json.dumps(case, sort_keys=True): case for case in cases}.values())
 
 
-def divisions(space: Space, cases: Sequence[Case]) -> list[Ints]:
-    """Ways to group neighbouring cases, for faults that are confined to a region: a label for each case."""
-    found: list[Ints] = []
-    for name, axis in space.axes.items():
+def divisions(space: Space, cases: Sequence[Case]) -> list[tuple[str, Ints]]:
+    """Ways to group neighbouring cases, for faults that are confined to a region: a parameter, and a label for each
+    case."""
+    found: list[tuple[str, Ints]] = []
+    for name, axis in space.ranged.items():
         values = [case[name] for case in cases]
         if isinstance(axis, Choice):
-            found.append(np.unique(list(map(str, values)), return_inverse=True)[1])
-        elif isinstance(axis, Real | Integer):
+            found.append((name, np.unique(list(map(str, values)), return_inverse=True)[1]))
+        elif len(set(values)) > 1:
             ranks = np.searchsorted(np.sort(values), values)
-            found += [ranks * regions // len(cases) for regions in (3, 12) if 2 * regions <= len(cases)]
+            found += [(name, ranks * regions // len(cases)) for regions in (3, 12) if 2 * regions <= len(cases)]
     return found
 
 

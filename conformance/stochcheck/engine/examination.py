@@ -58,6 +58,10 @@ class Examiner:
     alpha: float
     conditions: Rerun
 
+    @property
+    def why_loose(self) -> str:
+        return f"rounding in {self.subject.precision.name} could hide a small error"
+
     def start_stream(self, case: Case, *stage: object) -> None:
         self.subject.seed(seeds.derive(self.seed, self.check.id, self.conditions.stream, case, *stage))
 
@@ -70,9 +74,9 @@ class Examiner:
             trial.outcome, trial.note = "abstained", str(reason)
         except Declined as fault:
             trial.outcome, trial.note = "declined", str(fault)
-            trial.selective = self.check.must_answer and self._answers_its_like()
+            trial.selective = self.check.must_answer(trial.case) and self._answers_its_like()
         except SubjectFault as fault:
-            if isinstance(fault, Raised) and self.check.may_refuse:
+            if isinstance(fault, Raised) and (self.check.may_refuse or self.check.space.is_beyond(trial.case)):
                 trial.outcome, trial.note = "refused", str(fault)
             else:
                 trial.outcome, trial.finding = "failed", self._finding(trial.case, fault)

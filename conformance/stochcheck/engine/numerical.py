@@ -1,5 +1,6 @@
 """Try a numerical check: every claim that it yields is held against its tolerance."""
 
+import math
 from collections.abc import Sequence
 from functools import partial
 
@@ -26,21 +27,27 @@ def examine(examiner: Examiner, cases: Sequence[Case]) -> Examination:
 
 
 def _try(examiner: Examiner, trial: Trial) -> None:
-    counted = False
+    held, tight_shares = False, []
     for claim in examiner.check(examiner.subject, trial.case):
         if not isinstance(claim, Comparison):
-            counted = True
+            held = True
             continue
         assessment = assess(claim, examiner.check.accuracy, examiner.subject.precision)
-        if assessment.counted:
-            counted = True
+        if claim.expected.size:
+            tight_shares.append(assessment.tight / assessment.known if assessment.known else math.nan)
+        if assessment.tight or assessment.discrepancies:
             trial.relative_error = max(assessment.relative_error, trial.relative_error or 0.0)
-        if assessment.worst is not None:
-            trial.outcome, trial.finding = "failed", _finding(examiner, trial.case, claim, assessment.worst)
+        for worst in assessment.discrepancies:
+            trial.outcome, trial.finding = "failed", _finding(examiner, trial.case, claim, worst)
             return
-    if not counted:
-        raise Abstain("the problem is too ill-conditioned to prove anything, or beyond the oracle")
-    trial.outcome = "passed"
+    answered = [share for share in tight_shares if not math.isnan(share)]
+    if not (answered or (held and not tight_shares)):
+        raise Abstain("it has no answer here")
+    # A few easy values, such as a kernel's diagonal, must not vouch for a case.
+    if 2 * sum(answered) < len(answered):
+        trial.outcome, trial.note = "loose", examiner.why_loose
+    else:
+        trial.outcome = "passed"
 
 
 def _finding(examiner: Examiner, case: Case, claim: Comparison, worst: Discrepancy) -> Finding:

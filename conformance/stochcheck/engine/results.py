@@ -1,18 +1,25 @@
 """Sum up a check's trials as its entry in the record."""
 
 import math
-from collections import Counter
 from collections.abc import Sequence
 
 from stochcheck.engine.examination import Trial
 from stochcheck.engine.splits import Split
 from stochcheck.plan import Plan, Waiver
-from stochcheck.report.record import CaseTable, CheckResult, Finding, Status, WaiverProblem
+from stochcheck.report.record import JUDGED, CaseTable, CheckResult, Finding, Outcome, Status, WaiverProblem
 from stochcheck.report.wording import counted
 from stochcheck.spec import Check
 from stochcheck.spec.space import significant
 
 MOST_REASONS = 12
+
+UNJUDGED = {
+    "declined": "declined",
+    "refused": "refused",
+    "abstained": "the oracle abstained on",
+    "loose": "only a gross error could show in",
+    "unreached": "a failure ended the check before",
+}
 
 
 def unsupported(check: Check, plan: Plan, reason: str) -> CheckResult:
@@ -24,6 +31,10 @@ def unsupported(check: Check, plan: Plan, reason: str) -> CheckResult:
 def summarise(check: Check, splits: Sequence[Split]) -> CheckResult:
     trials = [trial for split in splits for trial in split.examination.trials]
     result = _blank(check, _reasons(check, trials))
+    judged = [trial.case for trial in trials if trial.outcome in JUDGED]
+    result.ranges = check.space.spanned_by(judged)
+    named = {name for case in judged for name in ([case["operation"]] if "operation" in case else check.operations)}
+    result.covers = [name for name in check.operations if name in named and check.oracle]
     result.judged = sum(split.examination.judged for split in splits)
     result.draws = sum(split.examination.draws for split in splits)
     for split in splits:
@@ -38,25 +49,29 @@ def summarise(check: Check, splits: Sequence[Split]) -> CheckResult:
     result.status = _status(result)
     # What a result rules out, it rules out for the cases that could have failed it.
     binding = [split.examination for split in splits if split.waiver not in result.waivers]
-    result.estimates = max(binding, key=lambda one: len(one.trials)).estimates if binding else []
+    if binding and not result.failures:
+        result.estimates = max(binding, key=lambda one: len(one.trials)).estimates
     result.open_suspects = [suspect for examination in binding for suspect in examination.open_suspects]
     if errors := [t.relative_error for one in binding for t in one.trials if t.relative_error is not None]:
         result.digits = round(abs(math.log10(min(max(*errors, 1e-16), 1.0))), 1)
     result.cases = _case_table(check, trials)
-    result.cases.outcomes = [
-        "waived" if split.waiver and trial.outcome == "failed" else trial.outcome
-        for split in splits
-        for trial in split.examination.trials
-    ]
+    result.cases.outcomes = [outcome for split in splits for outcome in _outcomes(check, split)]
     return result
+
+
+def _outcomes(check: Check, split: Split) -> list[Outcome]:
+    renamed: dict[Outcome, Outcome] = {"failed": "waived"} if split.waiver else {}
+    if check.kind == "statistical" and split.examination.findings:
+        renamed["passed"] = "unsettled"  # The judge stops at the first cases that convict.
+    return [renamed.get(trial.outcome, trial.outcome) for trial in split.examination.trials]
 
 
 def partly_declined(check: Check, trials: Sequence[Trial], everywhere: Sequence[Trial]) -> list[Finding]:
     """A subject may decline a whole form of input, but not some of its core values."""
     form = check.space.form_of
     answered = {form(trial.case) for trial in everywhere if trial.outcome in ("passed", "failed")}
-    for trial in trials if check.must_answer else ():
-        if trial.outcome == "declined" and (trial.selective or form(trial.case) in answered):
+    for trial in (trial for trial in trials if trial.outcome == "declined"):
+        if check.must_answer(trial.case) and (trial.selective or form(trial.case) in answered):
             observed = f"declined this core case but answered others like it: {trial.note}"
             return [Finding(kind="declined", quantity="the core range", case=trial.case, observed=observed)]
     return []
@@ -72,7 +87,9 @@ def _blank(check: Check, reasons: list[str]) -> CheckResult:
         formula=check.formula,
         source=check.source,
         operations=list(check.operations),
-        ranges=check.space.ranges(),
+        ranges={},
+        asked=check.space.ranges(),
+        oracle=check.oracle,
         not_judged=reasons,
     )
 
@@ -97,19 +114,17 @@ def _stale(waiver: Waiver, reason: str) -> WaiverProblem:
 
 
 def _reasons(check: Check, trials: Sequence[Trial]) -> list[str]:
-    groups: Counter[tuple[str, str]] = Counter()
-    notes: dict[tuple[str, str], str] = {}
-    for trial in trials:
-        if trial.outcome in ("declined", "refused", "abstained"):
-            key = (trial.outcome, check.space.form_of(trial.case) if trial.outcome == "declined" else "")
-            groups[key] += 1
-            notes.setdefault(key, trial.note[:200])
-    reasons = [
-        f"{'the oracle abstained on' if outcome == 'abstained' else outcome} {counted(count, 'case')}"
-        + (f" ({form})" if form else "")
-        + f": {notes[outcome, form]}"
-        for (outcome, form), count in groups.most_common()
-    ]
+    """A line for each cause. A subject's words may differ with every case, so only the suite's tell causes apart."""
+    groups: dict[tuple[str, str], list[Trial]] = {}
+    for trial in (trial for trial in trials if trial.outcome in UNJUDGED):
+        cause = {"declined": check.space.form_of(trial.case), "refused": ""}.get(trial.outcome, trial.note)
+        groups.setdefault((trial.outcome, cause), []).append(trial)
+    reasons = []
+    for (outcome, cause), alike in sorted(groups.items(), key=lambda group: -len(group[1])):
+        beyond = all(check.space.is_beyond(trial.case) for trial in alike)
+        where = ", ".join(filter(None, [cause * (outcome == "declined"), "beyond its ranges" * beyond]))
+        head = f"{UNJUDGED[outcome]} {counted(len(alike), 'case')}" + (f" ({where})" if where else "")
+        reasons.append(": ".join(filter(None, [head, alike[0].note[:200]])))
     more = len(reasons) - MOST_REASONS
     return reasons[:MOST_REASONS] + ([f"and {counted(more, 'more form')}"] if more > 0 else [])
 
@@ -119,7 +134,7 @@ def _case_table(check: Check, trials: Sequence[Trial]) -> CaseTable:
         return significant(value, 5) if isinstance(value, float) else value
 
     return CaseTable(
-        parameters={name: [brief(trial.case[name]) for trial in trials] for name in check.space.ranges()},
+        parameters={name: [brief(t.case.get(name)) for t in trials] for name in check.space.shown_parameters},
         outcomes=[trial.outcome for trial in trials],
         residuals=[None if t.residual is None else round(t.residual, 2) for t in trials if check.kind == "statistical"],
     )

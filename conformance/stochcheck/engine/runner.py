@@ -16,7 +16,7 @@ from stochcheck.engine.splits import Split, divide
 from stochcheck.engine.tailoring import Tailored
 from stochcheck.laws.catalogue import Catalogue
 from stochcheck.plan import PROFILES, Plan, Rerun
-from stochcheck.report.record import CheckResult, Finding, Seconds, Throughput
+from stochcheck.report.record import LACKS, CheckResult, Finding, Seconds, Throughput
 from stochcheck.spec import Case, Check, Subject
 from stochcheck.subjects.connection import Connection
 from stochcheck.subjects.patience import Patience
@@ -42,7 +42,7 @@ class Runner:
         tailored = Tailored(check, self.plan, self.catalogue)
         if not self.supports(check):
             missing = [operation for operation in check.operations if not self._offers(operation)]
-            return results.unsupported(tailored.check, self.plan, f"the subject has no {', '.join(missing)}")
+            return results.unsupported(tailored.check, self.plan, LACKS + ", ".join(missing))
         self.connection.patience.catch_up()
         self.connection.usage.clear()
         started, waited = time.perf_counter(), self.connection.waited
@@ -51,7 +51,7 @@ class Runner:
             for split in splits:
                 self._examine(tailored.check, split, splits)
         if not splits:
-            return results.unsupported(tailored.check, self.plan, "none of its cases lies in the chosen ranges")
+            return results.unsupported(tailored.check, self.plan, tailored.why_empty())
         result = results.summarise(tailored.check, splits)
         subject, judge = self.connection.waited - waited, sum(split.examination.judge_seconds for split in splits)
         oracle = time.perf_counter() - started - subject - judge
@@ -111,8 +111,9 @@ class Runner:
     def _splits(self, tailored: Tailored) -> list[Split]:
         generated, screen = tailored.generated(), self.screen_work(tailored.check)
         planned = self.answerable(cases.distinct([*tailored.points(), *generated]))
-        # The user's points add work, so that they do not thin out the draws of the other cases.
-        splits = divide(tailored, planned, screen, screen / max(1, len(generated) or len(planned)))
+        # The user's points and the cases beyond the ranges add work, so that they do not thin out the others' draws.
+        ordinary = sum(not tailored.check.space.is_beyond(case) for case in generated)
+        splits = divide(tailored, planned, screen, screen / max(1, ordinary or len(planned)))
         return [split for split in splits if self.answerable(split.cases)]
 
     def _examine(self, check: Check, split: Split, splits: Sequence[Split]) -> None:

@@ -42,7 +42,8 @@ def shrink(
         tries = min(tries, int(budget / conditions.work))
     if finding.kind == "hung" or not tries:
         return finding
-    ladders = {name: [*axis.simpler(trial.case[name]), trial.case[name]] for name, axis in space.axes.items()}
+    axes = space.axes if space.is_swept else {}
+    ladders = {name: [*axis.simpler(trial.case[name]), trial.case[name]] for name, axis in axes.items()}
     top = tuple(len(ladder) - 1 for ladder in ladders.values())
     steering = replace(hurried, alpha=STEERING_ALPHA, conditions=conditions)
     failing, fatal = {top}, 0

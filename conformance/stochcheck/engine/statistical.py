@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from stochcheck.arrays import Ints
-from stochcheck.engine import estimates
+from stochcheck.engine import bounds, convictions
 from stochcheck.engine.cases import divisions
 from stochcheck.engine.examination import Examination, Examiner, Trial, trials_of
 from stochcheck.engine.sampling import Sampling
@@ -43,7 +43,7 @@ def _screen(examiner: Examiner, trial: Trial, samplings: list[Sampling]) -> None
     ]
     if not telling:
         raise Abstain("the law leaves nothing to count here")
-    trial.outcome = "passed"
+    trial.outcome, trial.note = ("loose", examiner.why_loose) if sampling.loose else ("passed", "")
     trial.residual = residual(telling[0]) if telling[0].table.directions else None
     samplings.append(sampling)
 
@@ -64,14 +64,16 @@ def _judge(examiner: Examiner, samplings: Sequence[Sampling], examination: Exami
         return counts
 
     started = time.perf_counter()
-    regions = divisions(examiner.check.space, [sampling.trial.case for sampling in samplings])
+    space, cases = examiner.check.space, [sampling.trial.case for sampling in samplings]
+    regions = [labels for _, labels in divisions(space, cases)]
     tallies = [sampling.tallies for sampling in samplings]
     try:
         judgement = judge(tallies, fresh, examiner.alpha, regions, examiner.conditions.direction)
     except _Derailed:
         return
-    examination.estimates = estimates.stated(tallies, judgement.open)
-    examination.open_suspects = [estimates.evidence(suspect, samplings) for suspect in judgement.open]
+    if judgement.confirmed is None:  # Beside a fault, an interval would measure something else than it says.
+        examination.estimates = bounds.stated(space, cases, tallies, judgement.open)
+    examination.open_suspects = [convictions.evidence(suspect, samplings) for suspect in judgement.open]
     if judgement.confirmed is not None:
-        estimates.convict(judgement.confirmed, samplings, examiner.conditions if len(samplings) == 1 else None)
+        convictions.convict(judgement.confirmed, samplings, examiner.conditions if len(samplings) == 1 else None)
     examination.judge_seconds = time.perf_counter() - started - drawing

@@ -3,12 +3,15 @@
 import math
 from collections.abc import Collection, Sequence
 
-from stochcheck.engine.tailoring import Tailored, allows, ends, limits, parameters, restored
+from stochcheck.engine.tailoring import Tailored, allows, ends, limits, restored
 from stochcheck.errors import UsageError
 from stochcheck.laws.catalogue import Catalogue
 from stochcheck.plan import Plan, Region, suggestion, within
 from stochcheck.report.record import Report
 from stochcheck.spec import Case, Check, Choice, Integer, Real
+
+FEW = 5
+"""A count that goes no higher than this, such as a number of dimensions, may be given as a list."""
 
 
 def vet(plan: Plan, catalogue: Catalogue) -> None:
@@ -62,7 +65,7 @@ def _addressed(place: str, name: str, catalogue: Catalogue) -> list[Check]:
 
 
 def _vet_names(place: str, names: Collection[str], checks: Sequence[Check]) -> None:
-    known = list(dict.fromkeys(name for check in checks for name in parameters(check.space)))
+    known = list(dict.fromkeys(name for check in checks for name in check.space.parameters))
     owner = checks[0].id if len(checks) == 1 else checks[0].law
     for name in names:
         if name not in known:
@@ -74,7 +77,7 @@ def _vet_region(place: str, region: Region, checks: Sequence[Check]) -> None:
     for name, extent in region.items():
         axes = [check.space.axes.get(name) for check in checks]
         tried = [case[name] for check in checks for case in _samples(check) if name in case]
-        choices = [value for axis in axes if isinstance(axis, Choice) for value in axis.values]
+        choices = [value for axis in axes if isinstance(axis, Choice) for value in (*axis.values, *axis.beyond)]
         if not all(isinstance(value, int | float) for value in tried) or (choices and _only_choices(axes)):
             listed = list(dict.fromkeys(map(str, choices + tried)))
             if not extent.values and not any(value in extent for value in choices + tried):
@@ -82,13 +85,14 @@ def _vet_region(place: str, region: Region, checks: Sequence[Check]) -> None:
             for value in extent.values or ():
                 if value not in choices + tried:
                     raise UsageError(f"{place}.{name}: {value!r} is not one of {', '.join(listed)}")
-        elif extent.values and any(check.space.axes for check in checks) and not _one_number(extent.values):
+        elif extent.values and any(check.space.is_swept for check in checks) and not _is_plain(extent.values, axes):
             raise UsageError(f"{place}.{name}: write a range of numbers as {{ min = ..., max = ... }}")
 
 
-def _one_number(values: Sequence[object]) -> bool:
-    """Two numbers could mean those two or all between them."""
-    return len(values) == 1 and isinstance(values[0], int | float)
+def _is_plain(values: Sequence[object], axes: Sequence[object]) -> bool:
+    """Two numbers could mean those two or all between them, unless there are so few that one would list them."""
+    few = all(isinstance(axis, Integer) and axis.high <= FEW for axis in axes if isinstance(axis, Real | Integer))
+    return (len(values) == 1 or few) and all(isinstance(value, int | float) for value in values)
 
 
 def _only_choices(axes: Sequence[object]) -> bool:
@@ -96,17 +100,17 @@ def _only_choices(axes: Sequence[object]) -> bool:
 
 
 def _samples(check: Check) -> list[Case]:
-    return [check.space.complete(case) for case in [*([{}] if check.space.axes else []), *check.space.examples]]
+    return [*([check.space.complete({})] if check.space.is_swept else []), *check.space.completed_examples]
 
 
 def _vet_case(place: str, given: Case, checks: Sequence[Check], catalogue: Catalogue) -> None:
     _vet_names(place, given, checks)
     for name, value in given.items():
         _vet_value(place, name, value, checks, catalogue)
-    fitting = [check for check in checks if given.keys() <= set(parameters(check.space))]
+    fitting = [check for check in checks if given.keys() <= set(check.space.parameters)]
     if not fitting:
         raise UsageError(f"{place}: no one check has all of {', '.join(given)}")
-    check = next((check for check in fitting if check.space.axes), fitting[0])
+    check = max(fitting, key=lambda check: (check.space.is_swept, bool(check.space.axes)))
     if not check.space.axes:
         if not any(given.items() <= case.items() for case in _samples(check) or [{}]):
             raise UsageError(f"{place}: {check.id} has a fixed list of cases, and this is not one of them")
@@ -131,7 +135,7 @@ def _vet_value(
     axes = [check.space.axes[name] for check in checks if name in check.space.axes]
     low, high = limits(catalogue, checks[0].law, name)
     if not whole and low <= high:
-        axes = [Real(low, high, plain=low), *axes]
+        axes = [Real(low, high, plain=low, spacing="even"), *axes]
     if axes and not any(allows(axis, value, low, high) for axis in axes):
         kind = "a whole number" if isinstance(axes[0], Integer) else "a number"
         wanted = f"one of {axes[0]}" if isinstance(axes[0], Choice) else kind

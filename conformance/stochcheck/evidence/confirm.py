@@ -33,7 +33,8 @@ class Confirmation:
     outcome: Literal["confirmed", "cleared", "open"]
     log_evidence: float
     log_threshold: float
-    rounds: int
+    steps: list[int]
+    """The rounds drawn in each step."""
     tallies: Mapping[int, Tally]
     """The fresh counts of each case."""
 
@@ -99,16 +100,16 @@ def confirm(
         head_start = float(tilt.log_ratios([screened[case].counts for case in suspect.scores])[0])
     fresh = {case: np.zeros_like(screened[case].counts) for case in suspect.scores}
     threshold = -math.log(alpha)
-    ratios, evidence, rounds, step = np.zeros(len(EFFECT_SIZES)), 0.0, 0, 0
+    ratios, evidence, rounds, steps = np.zeros(len(EFFECT_SIZES)), 0.0, 0, list[int]()
     # The screen's evidence only steers how long we go on. It never counts towards the verdict.
     while evidence < threshold and (afloat := head_start + ratios[0] > suspect.bar) and rounds < MOST_ROUNDS:
         more = min(max(1, rounds // 3), MOST_ROUNDS - rounds)
         for case in fresh:
-            fresh[case] = fresh[case] + draw(case, more, step)
-        rounds, step = rounds + more, step + 1
+            fresh[case] = fresh[case] + draw(case, more, len(steps))
+        rounds, steps = rounds + more, [*steps, more]
         ratios = tilt.log_ratios(list(fresh.values())).astype(float)
         evidence = float(np.logaddexp.reduce(ratios)) - math.log(len(ratios))
     tallies = {case: Tally(screened[case].table, counts) for case, counts in fresh.items()}
     if evidence >= threshold:
-        return Confirmation(suspect, "confirmed", evidence, threshold, rounds, tallies)
-    return Confirmation(suspect, "open" if afloat else "cleared", evidence, threshold, rounds, tallies)
+        return Confirmation(suspect, "confirmed", evidence, threshold, steps, tallies)
+    return Confirmation(suspect, "open" if afloat else "cleared", evidence, threshold, steps, tallies)

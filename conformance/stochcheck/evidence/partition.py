@@ -10,7 +10,7 @@ from scipy.special import expit, factorial, logit, ndtri
 
 from stochcheck.arrays import Bools, Floats, Ints
 from stochcheck.evidence.precision import Precision
-from stochcheck.evidence.table import GENERIC, Average, Direction, Effect, Table
+from stochcheck.evidence.table import FAR_TAILS, GENERIC, Average, Direction, Effect, Table
 
 Tails = Callable[[Floats], tuple[Floats, Floats]]
 """x -> (P(X <= x), P(X > x)), each right in relative terms where it is the smaller."""
@@ -172,9 +172,7 @@ class Partition:
             sets[f"draws in the upper 2^-{depth} tail"] = at_least <= 1.2 * 2.0**-depth
         directions = [self.share(name, cells, stated=False) for name, cells in sets.items() if cells.any()]
         strays = np.minimum(at_most, at_least) <= 1.2 * 2.0**-STRAY_DEPTH
-        return (
-            [*directions, self.share("draws in the far tails", strays, stated=stated)] if strays.any() else directions
-        )
+        return [*directions, self.share(FAR_TAILS, strays, stated=stated)] if strays.any() else directions
 
     @cached_property
     def _middles(self) -> Floats:

@@ -12,6 +12,9 @@ from stochcheck.arrays import Floats, Ints
 GENERIC = 0.2
 """The prior weight of a direction that names no parameter, beside 1 for one that does."""
 
+FAR_TAILS = "draws in the far tails"
+"""The name of the direction that counts stray draws."""
+
 
 @dataclass(frozen=True)
 class Effect:
@@ -29,7 +32,8 @@ class Average:
 
     quantity: str
     expected: float
-    of: Callable[[Any], float]
+    of: Callable[[Any], Floats]
+    """The values in a sample that are averaged."""
 
 
 @dataclass(frozen=True)

@@ -15,8 +15,8 @@ Level: TypeAlias = Literal["core", "strict"]
 RELATIVE_TOLERANCE: dict[Level, float] = {"core": 1e-6, "strict": 1e-10}
 """The error allowed, as a share of the quantity's natural scale."""
 
-VACUOUS = 1e-3
-"""A comparison that has to allow more than this share of the scale proves nothing, and does not count."""
+LOOSE = 1e-3
+"""A comparison that has to allow more than this share of the scale is loose: it can fail, but never passes."""
 
 ROUNDINGS = 64
 """A stable algorithm may lose this many times the error of rounding its inputs and terms once."""
@@ -38,19 +38,25 @@ class Comparison:
 
 @dataclass(frozen=True)
 class Discrepancy:
-    """The element of a comparison that is furthest outside its tolerance."""
+    """An element of a comparison that is outside its tolerance."""
 
     index: tuple[int, ...]
     error: float
     tolerance: float
+    size: float
+    """The largest error of any such element, as a share of its scale."""
 
 
 @dataclass(frozen=True)
 class Assessment:
-    counted: int
+    known: int
+    """The elements that the oracle has an answer for."""
+    tight: int
+    """Those whose tolerance is narrow enough to prove something."""
     relative_error: float
-    """The largest error among the counted elements, as a share of the scale."""
-    worst: Discrepancy | None
+    """The largest error among the tight elements and the wrong ones, as a share of the scale."""
+    discrepancies: list[Discrepancy]
+    """The worst element that is not finite, and the worst that is. These usually have different causes."""
 
 
 def assess(comparison: Comparison, level: Level, precision: Precision) -> Assessment:
@@ -60,20 +66,22 @@ def assess(comparison: Comparison, level: Level, precision: Precision) -> Assess
         exact = np.isinf(expected)
         scale = np.where(exact, 1.0, np.maximum(comparison.scale, precision.tiny))
         conditioning = np.where(exact, 0.0, comparison.conditioning)
-        tolerance = np.maximum(
-            RELATIVE_TOLERANCE[level] * scale, ROUNDINGS * precision.eps * np.maximum(conditioning, scale)
-        )
-        known = ~np.isnan(expected)
-        counts = known & (tolerance <= VACUOUS * scale)
+        share = np.maximum(RELATIVE_TOLERANCE[level], ROUNDINGS * precision.eps * np.maximum(conditioning / scale, 1))
+        known = exact | (np.abs(expected) < 1 / precision.tiny)
+        tight = known & (share <= LOOSE)
+        # The bound is of first order. A large error can compound, as it does in the exponential of a logarithm.
+        tolerance = scale * np.expm1(share)
         error = np.where(observed == expected, 0.0, np.abs(observed - expected))
-        error = np.where(np.isnan(error), np.inf, error)
         # However wide the tolerance, a finite value cannot be answered with NaN or an infinity.
-        counts |= known & np.isinf(error) & (np.abs(expected) + tolerance < 1 / precision.tiny)
-        counts &= exact | (np.abs(expected) < 1 / precision.tiny)
-        excess = np.where(counts, error / tolerance, 0.0)
-        relative_error = float(np.max(error / scale, where=counts, initial=0.0))
-    if not np.any(excess > 1):
-        return Assessment(int(counts.sum()), relative_error, None)
-    index = tuple(int(i) for i in np.unravel_index(np.argmax(excess), excess.shape))
-    worst = Discrepancy(index, float(error[index]), float(tolerance[index]))
-    return Assessment(int(counts.sum()), relative_error, worst)
+        lost = known & ~np.isfinite(error) & (exact | (np.abs(expected) + share * scale < 1 / precision.tiny))
+        off = known & np.isfinite(error) & (error > tolerance)
+        relative = np.where(lost, np.inf, error / scale)
+        discrepancies = []
+        for wrong, excess in ((lost, lost), (off, error / tolerance)):
+            if wrong.any():
+                index = tuple(map(int, np.unravel_index(np.argmax(np.where(wrong, excess, 0)), wrong.shape)))
+                gap = float(np.where(lost, np.inf, error)[index])
+                size = float(np.max(relative, where=wrong, initial=0.0))
+                discrepancies.append(Discrepancy(index, gap, float(tolerance[index]), size))
+        relative_error = float(np.max(relative, where=tight | off | lost, initial=0.0))
+    return Assessment(int(known.sum()), int(tight.sum()), relative_error, discrepancies)

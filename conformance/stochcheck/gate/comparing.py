@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 
 from stochcheck.plan import PROFILES
 from stochcheck.report.record import CheckResult, Report
-from stochcheck.report.verdict import ExitStatus, exercised, exit_status
+from stochcheck.report.verdict import ExitStatus, exit_status
 
 Kind: TypeAlias = Literal["regression", "lost coverage", "lost accuracy", "fix", "new coverage", "still failing"]
 
@@ -88,15 +88,15 @@ def _of_check(name: str, old: CheckResult | None, new: CheckResult | None, digit
 
 
 def _narrowed(old: CheckResult, new: CheckResult) -> Iterator[str]:
-    if gone := [name for name in exercised(old) if name not in exercised(new) and old.status == "pass"]:
+    if gone := [name for name in old.covers if name not in new.covers and old.status == "pass" and new.oracle]:
         yield f"no longer judges {', '.join(gone)}"
     for parameter, values in _declined_values(new).items():
         answered = _values(old, parameter, "passed")
         if lost := [value for value in values if value in answered]:
             yield f"now declines {parameter} {', '.join(lost)}"
-    for parameter, span in old.ranges.items():
-        if not _holds(new.ranges.get(parameter, span), span):
-            yield f"{parameter} was {span}, now {new.ranges[parameter]}"
+    for parameter, span in old.asked.items():
+        if not _holds(new.asked.get(parameter, span), span):
+            yield f"{parameter} was {span}, now {new.asked[parameter]}"
     scopes = {waiver.scope for waiver in old.waivers}
     if "the whole range" not in scopes:
         yield from (f"now also waived for {waiver.scope}" for waiver in new.waivers if waiver.scope not in scopes)

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from stochcheck.laws.catalogue import Catalogue
-from stochcheck.spec import Check, Operation
+from stochcheck.spec import Case, Check, Choice, Operation, Space
+from stochcheck.spec.space import shown
 
 HEADING = """\
 # The spec
@@ -31,11 +32,30 @@ def render(catalogue: Catalogue, checks: Sequence[Check]) -> str:
 def _requirement(check: Check) -> Iterator[str]:
     yield f"### `{check.id}`"
     yield check.statement
+    space = check.space
     facts = {
         "Formula": f"`{check.formula}`" if check.formula else "",
         "Level": f"{check.level}, {check.kind}" + ("; a subject may refuse a case" if check.may_refuse else ""),
+        "Covers": "" if check.oracle else "no operation, since wrong values can pass it",
         "Needs": (" or " if check.visits_operations else " and ").join(f"`{name}`" for name in check.operations),
-        "Cases": "; ".join(f"{name} {span}" for name, span in check.space.ranges().items() if name != "operation"),
+        "Cases": _listed(space.ranges()),
+        "Also, in fixed cases": _listed(_outside(space, space.completed_examples if space.is_swept else [])),
+        "Also, where a subject may refuse": _listed(
+            {name: ", ".join(map(shown, axis.beyond)) for name, axis in space.ranged.items() if space.is_swept}
+        ),
         "Source": check.source,
     }
     yield "\n".join(f"- {label}: {text}" for label, text in facts.items() if text)
+
+
+def _listed(spans: dict[str, str]) -> str:
+    return "; ".join(f"{name} {span}" for name, span in spans.items() if span and name != "operation")
+
+
+def _outside(space: Space, cases: Sequence[Case]) -> dict[str, str]:
+    """The values of these cases that the ranges do not show."""
+    found = {}
+    for name, axis in space.ranged.items():
+        known = axis.values if isinstance(axis, Choice) else axis
+        found[name] = ", ".join(dict.fromkeys(shown(case[name]) for case in cases if case[name] not in known))
+    return found

@@ -11,15 +11,22 @@ from stochcheck.report.record import CheckResult
 from stochcheck.report.text import number, one_line
 
 MOST_POINTS = 400
-"""Of one outcome in one panel. More would add to the file and not to the picture."""
+"""Of one outcome in one panel, other than a failure. More would add to the file and not to the picture."""
 MOST_NAMES = 24
 FEW_VALUES = 4
 """A numeric parameter with no more values than this is shown as categories."""
 OTHER = "other"
 
-LABELS: dict[Role, str] = {"unjudged": "not judged", "passed": "passed", "waived": "waived", "failed": "failed"}
+LABELS: dict[Role, str] = {
+    "unjudged": "not judged",
+    "passed": "passed",
+    "unsettled": "neither failed nor cleared",
+    "waived": "waived",
+    "failed": "failed",
+}
 """In the order of drawing, so that a failure is never hidden."""
-ROLES: dict[str, Role] = {label: role for role, label in LABELS.items()}
+ROLES: dict[str, Role] = {role: role for role in LABELS}
+FAULTY: tuple[Role, ...] = ("failed", "waived")
 
 
 @dataclass(frozen=True)
@@ -38,24 +45,23 @@ def of_law(checks: Sequence[CheckResult]) -> list[Picture]:
 def of_failure(check: CheckResult) -> Panel | None:
     """The check's cases, against the two parameters that best part the failing from the passing."""
     roles, columns = _cases([check])
-    if len(roles) < 2 or not {"failed", "waived"} & set(roles):
-        return None
-    panel = next(_maps(columns, roles), None)
-    if panel is None or check.kind == "numerical":
-        return panel
-    # The judge stops at the first cases that convict, so the others may have the fault too.
-    marks = [
-        one.model_copy(update={"label": "not shown to fail"}) if one.role == "passed" else one for one in panel.marks
-    ]
-    return panel.model_copy(update={"marks": marks})
+    return next(_maps(columns, roles), None) if len(roles) > 1 and set(FAULTY) & set(roles) else None
+
+
+def _roles(check: CheckResult) -> list[Role]:
+    """Once a check of draws has failed, none of its cases has passed."""
+    roles = dict(ROLES)
+    if check.kind == "statistical" and check.failures:
+        roles["passed"] = "unsettled"
+    return [roles.get(outcome, "unjudged") for outcome in check.cases.outcomes]
 
 
 def _residuals(checks: Sequence[CheckResult]) -> Picture:
     rows = [check for check in checks if any(value is not None for value in check.cases.residuals)]
     points = [
-        (ROLES.get(outcome, "unjudged"), value, _within(row, index))
+        (role, value, _within(row, index))
         for row, check in enumerate(reversed(rows))
-        for index, (value, outcome) in enumerate(zip(check.cases.residuals, check.cases.outcomes, strict=False))
+        for index, (value, role) in enumerate(zip(check.cases.residuals, _roles(check), strict=False))
         if value is not None
     ]
     ends = [-0.5, len(rows) - 0.5]
@@ -79,11 +85,17 @@ def _residuals(checks: Sequence[CheckResult]) -> Picture:
 def _range_map(level: str, checks: Sequence[CheckResult]) -> Picture:
     roles, columns = _cases(checks)
     panels = list(islice(_maps(columns, roles), 2))
-    sampled = f" At most {MOST_POINTS} of each kind are shown." if len(roles) > MOST_POINTS else ""
+    # A failed case may lack the parameters that suit the rest, so every one is also drawn beside its check.
+    if failing := [check for check in checks if set(FAULTY) & set(_roles(check))]:
+        rows = enumerate(reversed(failing))
+        points = [(role, case + 1.0, float(row)) for row, check in rows for case, role in enumerate(_roles(check))]
+        names = [_name(check.id.partition(".")[2]) for check in reversed(failing)]
+        panels.append(Panel(x=Axis(label="case number"), y=Axis(names=names), marks=_scatter(points, MOST_POINTS)))
+    sampled = f" Failures apart, at most {MOST_POINTS} of each kind are shown." if len(roles) > MOST_POINTS else ""
     return Picture(
         title=f"The range tried at the {level} level",
         caption=f"Each point is a case.{sampled}",
-        panels=panels if {"passed", "failed", "waived"} & set(roles) else [],
+        panels=panels if {"passed", *FAULTY} & set(roles) else [],
     )
 
 
@@ -93,18 +105,25 @@ def _cases(checks: Sequence[CheckResult]) -> tuple[list[Role], list[_Column]]:
     values: dict[str, dict[int, Any]] = {}
     for check in checks:
         for name, tried in check.cases.parameters.items():
-            values.setdefault(name, {}).update(enumerate(tried[: len(check.cases.outcomes)], len(roles)))
-        roles += [ROLES.get(outcome, "unjudged") for outcome in check.cases.outcomes]
+            numbered = enumerate(tried[: len(check.cases.outcomes)], len(roles))
+            values.setdefault(name, {}).update((case, value) for case, value in numbered if value is not None)
+        roles += _roles(check)
     columns = [column for name in values if (column := _column(name, values[name]))]
-    usual = [column for column in columns if 3 * len(column.places) >= len(roles)]
+    faulty = [case for case, role in enumerate(roles) if role in FAULTY]
+    # A map that left out a failure would look better than the run did.
+    usual = [one for one in columns if all(case in one.places for case in faulty)]
+    usual = [one for one in usual if faulty or 3 * len(one.places) >= len(roles)]
     return roles, sorted(usual, key=lambda column: (-_parted(column, roles), -len(column.places)))
 
 
 def _column(name: str, values: dict[int, Any]) -> _Column | None:
     numeric = all(type(value) in (int, float) and abs(value) <= LARGEST for value in values.values())
     if numeric and len(set(values.values())) > FEW_VALUES:
-        low, high = min(values.values()), max(values.values())
-        return _Column(Axis(label=_name(name), log=0 < 50 * low < high), values)
+        low, high = min(filter(None, values.values())), max(values.values())
+        if 0 < 1e4 * low < high and 0 in values.values():
+            lifted = {case: value or low / 10 for case, value in values.items()}
+            return _Column(Axis(label=f"{_name(name)}; the least is 0", log=True), lifted)
+        return _Column(Axis(label=_name(name), log=0 < 50 * min(values.values()) < high), values)
     texts = {case: number(value) if numeric else str(value) for case, value in values.items()}
     in_order = sorted(values, key=values.__getitem__) if numeric else values
     names = list(dict.fromkeys(texts[case] for case in in_order))
@@ -127,8 +146,8 @@ def _maps(columns: Sequence[_Column], roles: Sequence[Role]) -> Iterator[Panel]:
 
 def _parted(column: _Column, roles: Sequence[Role]) -> int:
     """The number of passing cases that this parameter alone sets apart from every failing one."""
-    failing = [place for case, place in column.places.items() if roles[case] in ("failed", "waived")]
-    passing = [place for case, place in column.places.items() if roles[case] == "passed"]
+    failing = [place for case, place in column.places.items() if roles[case] in FAULTY]
+    passing = [place for case, place in column.places.items() if roles[case] in ("passed", "unsettled")]
     if not failing:
         return 0
     if column.axis.names:
@@ -142,8 +161,8 @@ def _scatter(points: Sequence[tuple[Role, float, float]], most: int) -> list[Mar
     marks = []
     for role, label in LABELS.items():
         if chosen := [(x, y) for own, x, y in points if own == role]:
-            x, y = zip(*chosen[:: math.ceil(len(chosen) / most)], strict=True)
-            marks.append(mark("crosses" if role in ("failed", "waived") else "dots", role, x, y, label))
+            x, y = zip(*chosen[:: 1 if role in FAULTY else math.ceil(len(chosen) / most)], strict=True)
+            marks.append(mark("crosses" if role in FAULTY else "dots", role, x, y, label))
     return marks
 
 

@@ -1,9 +1,9 @@
 """The record of a run: the contents of report.json."""
 
 from collections.abc import Collection
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, Self, TypeAlias
 
-from pydantic import AwareDatetime, BaseModel, ConfigDict
+from pydantic import AwareDatetime, BaseModel, ConfigDict, model_validator
 
 from stochcheck.evidence.tolerance import Level
 from stochcheck.picture import Picture
@@ -15,7 +15,15 @@ SCHEMA_VERSION = 1
 
 Status: TypeAlias = Literal["pass", "fail", "error", "unsupported", "waived"]
 Verdict: TypeAlias = Literal["pass", "fail", "incomplete"]
-Outcome: TypeAlias = Literal["passed", "failed", "waived", "declined", "refused", "abstained", "unreached"]
+Outcome: TypeAlias = Literal[
+    "passed", "failed", "waived", "unsettled", "loose", "declined", "refused", "abstained", "unreached"
+]
+"""A case is unsettled if other cases' draws failed its check, and loose if only a gross error could have shown."""
+
+LACKS = "the subject has no "
+"""How the reason begins where a check is unsupported for want of an operation."""
+
+JUDGED: tuple[Outcome, ...] = ("passed", "failed", "waived", "unsettled")
 
 
 class Record(BaseModel):
@@ -35,9 +43,12 @@ class Estimate(Record):
     confidence: float
     observations: int
     rules_out: float
-    """At that confidence, the quantity is no further than this from its expected value."""
+    """At that confidence, the quantity is no further than this from its expected value, on average over the cases."""
     rules_out_in_one_case: float
-    """The same for one case taken alone: the median over the cases."""
+    """The same for one case taken alone: the median over the cases. Infinite where the draws bound nothing."""
+    rules_out_in_worst_region: float | None = None
+    """The same for the group of neighbouring cases in which the bound is widest."""
+    worst_region: str = ""
 
 
 class Evidence(Record):
@@ -51,6 +62,7 @@ class Evidence(Record):
     draws: int
     cases: int
     effect: Estimate | None = None
+    """Null, but in records of version 0.1. A finding's `gap` is the size of its fault."""
 
 
 class Finding(Record):
@@ -113,6 +125,13 @@ class CheckResult(Record):
     source: str
     operations: list[str]
     ranges: dict[str, str]
+    """The values that each parameter took in the cases that were judged."""
+    asked: dict[str, str] = {}
+    """The ranges that the spec and the settings ask for."""
+    oracle: bool = True
+    """False if wrong values could pass this check, which then covers no operation."""
+    covers: list[str] = []
+    """The operations whose answers it judged against the oracle."""
     judged: int = 0
     """The number of cases that counted."""
     not_judged: list[str] = []
@@ -131,6 +150,14 @@ class CheckResult(Record):
     cases: CaseTable = CaseTable()
     seconds: Seconds = Seconds()
     throughput: dict[str, Throughput] = {}
+
+    @model_validator(mode="after")
+    def _migrate(self) -> Self:
+        """Records of version 0.1 lack two fields, which follow from the others as that version read them."""
+        if "asked" not in self.model_fields_set:
+            called = self.operations if self.findings else list(self.throughput)
+            self.asked, self.covers = self.ranges, [] if self.status == "unsupported" else called
+        return self
 
     @property
     def law(self) -> str:

@@ -4,14 +4,16 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from stochcheck.evidence.table import FAR_TAILS
 from stochcheck.report import wording
-from stochcheck.report.record import CheckResult, Finding, Report, Throughput
-from stochcheck.report.text import counted, listed
+from stochcheck.report.record import LACKS, CheckResult, Estimate, Finding, Report, Throughput
+from stochcheck.report.text import counted, listed, number
 
 UNJUDGED_CASES = {
     "declined": "the subject declined {}",
     "refused": "the subject refused {}, as the spec allows there",
     "abstained": "the suite had no sure answer for {}",
+    "loose": "only a gross error could have shown in {}",
 }
 
 
@@ -59,14 +61,31 @@ class Standing:
 
     @property
     def ruled_out(self) -> str:
-        """For a law that passed, how far off its first few parameters can be in the draws."""
-        bounds: dict[str, str] = {}
-        estimates = [estimate for check in self.checks for estimate in check.estimates if self.status == "pass"]
+        """For a law that passed, how far off its first few parameters can be in the draws, and what that leaves."""
+        found = [(one, check.operations) for check in self.checks for one in check.estimates if self.status == "pass"]
         # Ratios read best. A law without any has the shares of its draws, other than those of far tails.
-        for estimate in [e for e in estimates if e.expected == 1] or [e for e in estimates if e.expected > 0.01]:
-            name = estimate.direction if estimate.expected == 1 else estimate.quantity
-            bounds.setdefault(name, wording.deviation(estimate, estimate.rules_out))
-        return ", ".join(f"{name} within {bound}" for name, bound in list(bounds.items())[:2])
+        chosen = [one for one in found if one[0].expected == 1] or [one for one in found if one[0].expected > 0.01]
+        bounds = []
+        for name in list(dict.fromkeys(_name(estimate) for estimate, _ in chosen))[:2]:
+            alike = [one for one in chosen if _name(one[0]) == name]
+            worst = max((one for one, _ in alike), key=lambda one: one.rules_out_in_worst_region or 0.0)
+            bounds.append(f"{name} {wording.within(_of_the_worst_sampler(alike), worst)}")
+        # Draws are counted in cells, so a bound on a mean knows nothing of how far out a rare one lies.
+        strays = "rare strays"
+        if tails := [one for one in found if one[0].direction == FAR_TAILS]:
+            strays = f"strays rarer than 1 draw in {number(1 / _of_the_worst_sampler(tails).rules_out, 2, 9)}"
+        return "; ".join([*bounds, f"{strays} can go unseen, however large"]) if bounds else ""
+
+
+def _name(estimate: Estimate) -> str:
+    return estimate.direction if estimate.expected == 1 else estimate.quantity
+
+
+def _of_the_worst_sampler(found: Sequence[tuple[Estimate, list[str]]]) -> Estimate:
+    """Each sampler has the bound of its sharpest check. The widest of those speaks for the law."""
+    widest_first = sorted(found, key=lambda one: -one[0].rules_out)
+    sharpest = {tuple(operations): estimate for estimate, operations in widest_first}
+    return max(sharpest.values(), key=lambda estimate: estimate.rules_out)
 
 
 @dataclass(frozen=True)
@@ -127,13 +146,7 @@ def _gaps(report: Report) -> Iterator[str]:
         yield f"Not selected{' for this shard' if plan.shard else ''}: {listed(absent, 8)}."
     if picked := [name for name in plan.only if "." in name and name.partition(".")[0] not in plan.only]:
         yield f"Selected without the rest of their laws: {listed(picked)}."
-    if lacking := [one.title for one in laws if one.status == "unsupported"]:
-        yield f"Not supported at all: {listed(lacking, 8)}."
-    partly = [c for one in laws if one.status != "unsupported" for c in one.checks if c.status == "unsupported"]
-    if partly:
-        missing = dict.fromkeys(name for c in partly for name in c.operations if name not in report.subject.operations)
-        cause = f"; the subject has no {listed(list(missing))}" if missing else ""
-        yield f"Unsupported{' besides' if lacking else ''}: {counted(len(partly), 'check')}{cause}."
+    yield from _unsupported(report, laws)
     outcomes: Counter[str] = Counter(outcome for check in report.checks for outcome in check.cases.outcomes)
     if cases := [
         words.format(counted(outcomes[one], "case")) for one, words in UNJUDGED_CASES.items() if outcomes[one]
@@ -145,6 +158,28 @@ def _gaps(report: Report) -> Iterator[str]:
         yield f"The settings replace the standard ranges of {listed(list(plan.ranges))}."
     if plan.level == "core":
         yield "The strict level was not run: extreme and invalid inputs, far tails, and the last digits."
+
+
+def _unsupported(report: Report, laws: Sequence[Standing]) -> Iterator[str]:
+    """The checks that judged nothing, under the true cause of each."""
+    offered = set(report.subject.operations)
+    absent = [one for one in laws if one.checks and not any(offered & set(check.operations) for check in one.checks)]
+    if absent:
+        yield f"Not supported at all: {listed([one.title for one in absent], 8)}."
+    idle = [check for one in laws if one not in absent for check in one.checks if check.status == "unsupported"]
+    lacking = [check for check in idle if not check.cases.outcomes and "".join(check.not_judged).startswith(LACKS)]
+    if lacking:
+        missing = dict.fromkeys(name for check in lacking for name in check.operations if name not in offered)
+        yield f"Unsupported{' besides' * bool(absent)}: {counted(len(lacking), 'check')}; {LACKS}{listed([*missing])}."
+    if outside := [check.id for check in idle if not check.cases.outcomes and check not in lacking]:
+        yield f"Left out, having no case within the settings' ranges: {listed(outside)}."
+    for outcome, words in UNJUDGED_CASES.items():
+        if names := [check.id for check in idle if check.cases.outcomes and _commonest(check) == outcome]:
+            yield f"Nothing was judged in {listed(names)}: {words.format('their cases')}."
+
+
+def _commonest(check: CheckResult) -> str:
+    return Counter(check.cases.outcomes).most_common(1)[0][0]
 
 
 def throughput(report: Report) -> dict[str, Throughput]:

@@ -22,7 +22,9 @@ def exit_status(report: Report) -> ExitStatus:
     undecided = report.plan.profile == "certify" and any(check.open_suspects for check in report.checks)
     if report.unfinished or undecided:
         return ExitStatus.INCOMPLETE
-    return ExitStatus.CONFORMS if statuses - {"unsupported"} else ExitStatus.NOTHING_JUDGED
+    # A shard may have been dealt none of the checks against an oracle.
+    judged = statuses - {"unsupported"} if report.plan.shard else judged_anything(report.checks)
+    return ExitStatus.CONFORMS if judged else ExitStatus.NOTHING_JUDGED
 
 
 def decided(report: Report) -> Report:
@@ -59,15 +61,17 @@ def contradiction(report: Report) -> str | None:
 def uncovered(
     required: Mapping[str, list[str]], offered: Sequence[str], checks: Sequence[CheckResult]
 ) -> dict[str, str]:
-    """Why each requirement is not met. Of an operation that no selected check calls, only its presence is asked."""
-    judged = {name for check in checks for name in exercised(check)}
-    declined = {name for check in checks for name in check.operations} - judged
+    """Why each requirement is not met. Of an operation that no selected check holds against an oracle, only its
+    presence is asked."""
+    judged = {name for check in checks for name in check.covers}
+    wanting = {name for check in checks if check.oracle for name in check.operations} - judged
     reasons = {}
     for name, operations in required.items():
         if missing := [operation for operation in operations if operation not in offered]:
             reasons[name] = f"the subject has no {', '.join(missing)}"
-        elif unjudged := [operation for operation in operations if operation in declined]:
-            reasons[name] = f"no answer of {', '.join(unjudged)} was judged"
+        elif unjudged := [operation for operation in operations if operation in wanting]:
+            why = next((c.not_judged for c in checks if c.oracle and c.operations == unjudged[:1]), [])[:1]
+            reasons[name] = ": ".join([f"no answer of {', '.join(unjudged)} was judged against an oracle", *why])
         elif check := next((one for one in checks if one.id == name and one.status == "unsupported"), None):
             reasons[name] = "; ".join(check.not_judged)
         if name in reasons and "." not in name and (rest := [one for one in operations if one in judged]):
@@ -75,8 +79,6 @@ def uncovered(
     return reasons
 
 
-def exercised(check: CheckResult) -> list[str]:
-    """The operations that a result says something about."""
-    if check.status == "unsupported":
-        return []
-    return check.operations if check.findings else list(check.throughput)
+def judged_anything(checks: Sequence[CheckResult]) -> bool:
+    """Right shapes and self-consistent answers vouch for nothing, unless they are all that was asked about."""
+    return any(check.status != "unsupported" for check in [check for check in checks if check.oracle] or checks)

@@ -51,7 +51,6 @@ def replay_command(record: Path, check: CheckResult) -> str:
 
 def finding_rows(finding: Finding) -> list[tuple[str, str]]:
     """A finding as the labelled lines of a bug report."""
-    effect = finding.evidence.effect if finding.evidence else None
     wrong = finding.kind == "wrong"
     rows = [
         ("waived", terms(finding.waiver) if finding.waiver else ""),
@@ -61,7 +60,6 @@ def finding_rows(finding: Finding) -> list[tuple[str, str]]:
         ("expected", finding.expected),
         ("observed" if wrong else "error", finding.observed),
         ("gap", finding.gap),
-        ("effect", f"{effect.quantity}: {effect.estimate:.5g}, not {effect.expected:.5g}" if effect else ""),
         ("evidence", strength(finding.evidence) if finding.evidence else ""),
         *(("hint", hint) for hint in finding.hints),
         ("log", finding.log.strip("\n")),
@@ -89,6 +87,21 @@ def headline(finding: Finding) -> str:
 def deviation(estimate: Estimate, size: float) -> str:
     """A bound on a quantity's distance from its expected value. For a ratio, it is a percentage."""
     return f"{upper_bound(100 * size)}%" if estimate.expected == 1 else upper_bound(size)
+
+
+def ruled_out(estimate: Estimate, size: float | None) -> str:
+    """The errors that a bound rules out."""
+    return "" if size is None else "none" if math.isinf(size) else f"above {deviation(estimate, size)}"
+
+
+def within(average: Estimate, worst: Estimate) -> str:
+    """A quantity's bound over all cases, and where it is weakest."""
+    words, size = f"within {deviation(average, average.rules_out)} on average", worst.rules_out_in_worst_region
+    if size is None or not worst.worst_region:
+        return words
+    if math.isinf(size):
+        return f"{words}, but with no bound at {worst.worst_region}"
+    return f"{words} and {deviation(worst, size)} at worst, at {worst.worst_region}"
 
 
 def measured(estimate: Estimate) -> str:
@@ -148,6 +161,8 @@ def _verdict_sentence(report: Report) -> str:
             return f"No check of {name} failed, but the run does not meet its settings."
         case ExitStatus.NOTHING_JUDGED if report.plan.shard:
             return f"Nothing could be judged: this shard was dealt no check that {name} supports."
+        case ExitStatus.NOTHING_JUDGED if statuses - {"unsupported"}:
+            return f"Nothing could be judged: no answer of {name} was held against an oracle."
         case ExitStatus.NOTHING_JUDGED:
             return f"Nothing could be judged: {name} supports none of the selected checks."
     # A subject that does not load leaves its log here, after the first line.

@@ -102,6 +102,8 @@ class Experiment:
     """The numbers in one draw, by which the engine keeps a call's memory small."""
     size: int = 1
     """Where the experiment's draw is a whole call of the sampler, the sampler's draws in it."""
+    loose: bool = False
+    """Whether the slack is so wide that only a gross error could show. The case can then fail, but never passes."""
 
     def __post_init__(self) -> None:
         # Views are known by name, so all but one of those that share a name would go unjudged.

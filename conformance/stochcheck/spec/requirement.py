@@ -37,6 +37,8 @@ class Terms(TypedDict, total=False):
     level: Level
     may_refuse: bool
     """Whether raising is a right answer."""
+    oracle: bool
+    """False if wrong values can pass, as where only a shape is checked or the subject is compared with itself."""
     source: str
     """By default the law's."""
     name: str
@@ -57,6 +59,7 @@ class Check:
     formula: str = ""
     level: Level = "core"
     may_refuse: bool = False
+    oracle: bool = True
     effort: float = 0.0
     accuracy: Level = "core"
 
@@ -72,10 +75,9 @@ class Check:
     def law(self) -> str:
         return self.id.partition(".")[0]
 
-    @property
-    def must_answer(self) -> bool:
-        """Whether it is an error to decline some cases of a form that the subject otherwise answers."""
-        return self.level == "core" and not self.may_refuse
+    def must_answer(self, case: Case) -> bool:
+        """Whether it is an error to decline a case, of a form that the subject otherwise answers."""
+        return self.level == "core" and not self.may_refuse and not self.space.is_beyond(case)
 
     @property
     def visits_operations(self) -> bool:

@@ -1,5 +1,6 @@
 """The subject as a check sees it: `subject.tweedie_p0(mu, phi, p)`."""
 
+import hashlib
 import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -109,8 +110,10 @@ class Subject:
 
     @cached_property
     def chance(self) -> np.random.Generator:
-        """The check's own randomness, independent of the subject's."""
-        return np.random.default_rng(np.random.SeedSequence(self._seed, spawn_key=(1,)))
+        """The check's own randomness. Its seed is a hash of the subject's, so that no stream which the subject
+        spawns, jumps to or seeds from its own is this one."""
+        digest = hashlib.blake2b(f"chance {self._seed}".encode(), digest_size=16).digest()
+        return np.random.default_rng(int.from_bytes(digest))
 
     def _request(self, call: Call, **options: Any) -> dict[str, Any]:
         self.last_call, arguments = call, call.arguments

@@ -2,10 +2,13 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from stochcheck.arrays import Bools
+from stochcheck.evidence.tolerance import Comparison
 from stochcheck.laws.common import drivers
 from stochcheck.spec import Abstain, Choice, Claims, Law, Space, Subject, close, holds, refuses
 from stochcheck.subjects.faults import Declined, Raised
@@ -18,6 +21,14 @@ def distract(subject: Subject, operation: str, arguments: Sequence[Any]) -> None
     """Make a call only to spoil a cache. It is not judged, since it may be declined or lie outside the core range."""
     with suppress(Raised, Declined):
         subject.call(operation, *arguments)
+
+
+def unless_nan(claim: Comparison, unsupported: Bools) -> Comparison:
+    """The claim, where NaN is a refusal: at the rows that lie outside the law's support, or throughout."""
+    refused = np.isnan(claim.observed)
+    if refused.all():
+        raise Raised("every answer is NaN")
+    return replace(claim, expected=np.where((refused.T & unsupported).T, np.nan, claim.expected))
 
 
 def require_unchanged_arguments(law: Law, cases: Space, arguments: Callable[..., Mapping[str, Any]]) -> None:
@@ -33,7 +44,7 @@ def require_unchanged_arguments(law: Law, cases: Space, arguments: Callable[...,
         )
     }
 
-    @law.numerical(cases.but(density=0.25, operation=Choice(list(watched), declinable=True)), *watched)
+    @law.numerical(cases.but(density=0.25, operation=Choice(list(watched), declinable=True)), *watched, oracle=False)
     def arguments_unchanged(subject: Subject, operation: str, **case: Any) -> Claims:
         """Every operation leaves its arguments as it found them."""
         names, given = watched[operation], arguments(**case)
@@ -51,7 +62,7 @@ def require_own_answers(law: Law, without: Sequence[str] = ()) -> None:
     operations = {one.name: one.example for one in law.operations if one.name not in without}
     cases = Space({}, examples=[{"operation": name} for name in operations], form=lambda case: case["operation"])
 
-    @law.numerical(cases, *operations)
+    @law.numerical(cases, *operations, oracle=False)
     def own_answers(subject: Subject, operation: str) -> Claims:
         """The caller owns its arrays: a later call does not change an earlier answer, and an argument that was
         edited in place is read afresh. Only Python subjects are asked."""
@@ -85,7 +96,11 @@ def require_refusal_of_invalid(law: Law, defects: Mapping[str, Mapping[str, Any]
     cases = Space({}, examples=examples, form=lambda case: case["operation"])
 
     @law.numerical(
-        cases, *dict.fromkeys(case["operation"] for case in examples), level="strict", formula="; ".join(defects)
+        cases,
+        *dict.fromkeys(case["operation"] for case in examples),
+        level="strict",
+        formula="; ".join(defects),
+        oracle=False,
     )
     def invalid(subject: Subject, operation: str, defect: str) -> Claims:
         """Invalid parameters get a refusal or NaN, never a plausible number."""

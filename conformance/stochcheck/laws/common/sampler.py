@@ -18,6 +18,7 @@ from stochcheck.laws.common.dependence import (
 )
 from stochcheck.laws.common.operations import distract
 from stochcheck.spec import (
+    Abstain,
     Case,
     Choice,
     Claims,
@@ -25,12 +26,14 @@ from stochcheck.spec import (
     Integer,
     Law,
     Partition,
+    Real,
     Space,
     Subject,
     View,
     WrongAnswer,
     draws,
     holds,
+    numbers,
 )
 
 CALL_COST = 400.0
@@ -39,10 +42,13 @@ CALL_COST = 400.0
 BALANCE = "counts of a call's draws below the middle of the law"
 
 LAGS = (1, 2, 3, 4, 16, 256)
+SIZES = Integer(1, 300, switches=(2, 4, 16, 256))
 SMALL_SIZES = (1, 1, 2, 3, 4, 5, 8, 17, 64)
 CHEAP_SIZES = (4, 8, 250)
 """Tried at the cheap case. Where its draws have 4 or 8 values, a square answer can hide a transposition."""
 LARGE_VALUES = (1000, 2**16 + 1001, 2**20 + 1001)
+MOST_CALL_COST = 5e7
+"""A user's range can move a large call to where each draw is costly. Beyond this, its parts could fill the memory."""
 
 
 @dataclass(frozen=True)
@@ -130,19 +136,26 @@ def require_of_sampler(
     """Declare the common requirements. `sampler(subject, **case)` builds it; `cheap` is the case for big calls."""
     if taken := cases.complete({}).keys() & {"n", "values"}:
         raise ValueError(f"the sampler's checks use the name {min(taken)!r}: give that parameter of {law.name} another")
-    sizes = cases.but(density=0.25, n=Integer(1, 300, switches=(2, 4, 16, 256)))
+    sizes = cases.but(density=0.25, n=SIZES)
 
-    @law.numerical(sizes, operation, name=f"{prefix}shape")
+    @law.numerical(sizes.but(n=replace(SIZES, beyond=[0])), operation, name=f"{prefix}shape", oracle=False)
     def shape(subject: Subject, n: int, **case: Any) -> Claims:
-        """A call returns n finite draws inside the support, in the stated shape, for every n down to 1."""
-        yield holds(len(sample := sampler(subject, **case).draw(n)) == n, "the number of draws", str(n), len(sample))
+        """A call returns n finite draws inside the support, in the stated shape, for every n down to 1. Asked for
+        none, it returns none or refuses."""
+        made = sampler(subject, **case)
+        if n:
+            yield holds(len(sample := made.draw(n)) == n, "the number of draws", str(n), len(sample))
+        else:
+            # An empty list has no other axes to keep, and some languages have no empty array.
+            answer = subject.call(operation, *made.arguments(0))
+            yield holds(answer is None or not numbers(answer, None).size, "the draws", "none", answer)
 
-    @law.numerical(sizes, operation, name=f"{prefix}reproducible")
+    @law.numerical(sizes, operation, name=f"{prefix}reproducible", oracle=False)
     def reproducible(subject: Subject, n: int, **case: Any) -> Claims:
         """The same generator state gives the same draws."""
         yield from same_again(subject, lambda: sampler(subject, **case).draw(n))
 
-    @law.statistical(cases.but(density=0.25), operation, name=f"{prefix}independence", effort=0.5)
+    @law.statistical(cases.but(density=0.25), operation, name=f"{prefix}independence", effort=0.5, oracle=False)
     def independence(subject: Subject, **case: Any) -> Experiment:
         """The draws of one call are independent in the order returned: near and far pairs follow the product
         law, and values repeat no more often than rounding explains."""
@@ -192,10 +205,11 @@ def require_of_sampler(
 
         return Experiment(draw, views, made.call_cost + n * made.cost, n * made.width, n)
 
-    examples = [cases.complete(cheap | {"values": values}) for values in LARGE_VALUES]
+    lowest = cheap | {name: axis.low for name, axis in cases.axes.items() if isinstance(axis, Real)}
+    examples = [*(cheap | {"values": values} for values in LARGE_VALUES), lowest | {"values": LARGE_VALUES[1]}]
 
     @law.statistical(
-        replace(cases, axes={}, examples=examples, costly=lambda case: case["values"] > 2**20),
+        cases.only(examples, costly=lambda case: case["values"] > 2**20),
         operation,
         name=f"{prefix}large_calls",
         effort=0.1,
@@ -203,7 +217,9 @@ def require_of_sampler(
     def large_calls(subject: Subject, values: int, **case: Any) -> Experiment:
         """A call for over a million numbers follows the law to its last draw, without reusing earlier ones."""
         made = sampler(subject, **case)
-        n, fine, coarse = values // made.width, made.partition, made.partition.coarsened(SIDE)
+        if (n := values // made.width) * made.cost > MOST_CALL_COST:
+            raise Abstain("a plain implementation could not make so many draws in one call here")
+        fine, coarse = made.partition, made.partition.coarsened(SIDE)
         views = [
             _whole_view("draws of large calls", fine),
             _part_view("the end of large calls", fine, np.s_[-n // 1024 :]),

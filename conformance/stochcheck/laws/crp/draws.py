@@ -6,7 +6,7 @@ from stochcheck.arrays import Bools, Floats, Ints
 from stochcheck.laws.common.dependence import SIDE
 from stochcheck.laws.common.sampler import between_calls, locate, same_again
 from stochcheck.laws.crp import oracle
-from stochcheck.laws.crp.law import CORE, EXTREME_ALPHA, UNIT, law
+from stochcheck.laws.crp.law import CORE, EXTREME_ALPHA, UNIT, customers_from, law
 from stochcheck.laws.crp.seatings import TRAITS, experiment, one_seating, preferences
 from stochcheck.spec import (
     Average,
@@ -23,10 +23,10 @@ from stochcheck.spec import (
     holds,
 )
 
-FROM_TWO = CORE.but(density=0.25, customers=Integer(2, 10_000))
+FROM_TWO = CORE.but(density=0.25, customers=customers_from(2))
 # A customer says most about alpha when there are a few of them for each unit of it.
 TELLING = Space(
-    {"alpha": Real(0.5, 100, plain=2.0)},
+    {"alpha": Real(0.5, 100, plain=2.0, beyond=[1000.0])},
     examples=[UNIT, {"alpha": 2.0}],
     derive=lambda case: {"customers": case.get("customers", 2 + int(4 * case["alpha"]))},
     density=0.25,
@@ -47,14 +47,14 @@ def count_law(subject: Subject, alpha: float, start: int, stop: int) -> tuple[Pa
     return cells, np.bincount(cells.edges.searchsorted(counts), counts * probabilities) / cells.probabilities
 
 
-@law.numerical(CORE.but(density=0.25), "crp_rng")
+@law.numerical(CORE.but(density=0.25), "crp_rng", oracle=False)
 def labels(subject: Subject, alpha: float, customers: int) -> Claims:
     """Labels are whole numbers from 0 in order of first appearance, and the sizes are their counts."""
     seating = one_seating(subject, alpha, customers)
     yield holds(len(seating) == customers, "the number of labels", str(customers), len(seating))
 
 
-@law.numerical(CORE.but(density=0.1, customers=Integer(1, 1100)), "crp_rng")
+@law.numerical(CORE.but(density=0.1, customers=Integer(1, 1100)), "crp_rng", oracle=False)
 def reproducible(subject: Subject, alpha: float, customers: int) -> Claims:
     """The same generator state gives the same seating."""
     yield from same_again(subject, lambda: one_seating(subject, alpha, customers).astype(float))
@@ -62,11 +62,11 @@ def reproducible(subject: Subject, alpha: float, customers: int) -> Claims:
 
 @law.statistical(FROM_TWO, "crp_rng", formula="E K = sum for i = 1..n of alpha / (alpha + i - 1)", effort=8)
 def mean_tables(subject: Subject, alpha: float, customers: int) -> Experiment:
-    """The mean number of tables is the exact sum, from 2 to 10,000 customers."""
+    """The mean number of tables is the exact sum."""
     cells, counts = count_law(subject, alpha, 0, customers)
     mean = float(counts @ cells.probabilities)
     effect = Effect("the mean number of tables, as a ratio to its right value", slope=1)
-    average = Average("the mean number of tables", mean, lambda s: tables(s).mean())
+    average = Average("the mean number of tables", mean, tables)
     # The first pools an error in alpha best; the second weighs every run alike, as the stated ratio should.
     directions = [Direction("alpha", counts, average=average), Direction("mean", counts / mean, 1, effect, average)]
     return experiment(subject, alpha, customers, [View.of("table counts", cells, directions, tables)])
@@ -76,7 +76,7 @@ def mean_tables(subject: Subject, alpha: float, customers: int) -> Experiment:
 def concentration(subject: Subject, alpha: float, customers: int) -> Experiment:
     """New tables open at the rate that alpha sets. With 2 + 4 alpha customers, a small error in it shows soonest."""
     cells, counts = count_law(subject, alpha, 0, customers)
-    average = Average("the mean number of tables", float(counts @ cells.probabilities), lambda s: tables(s).mean())
+    average = Average("the mean number of tables", float(counts @ cells.probabilities), tables)
     view = View.of("table counts", cells, [Direction("alpha", counts, effect=ALPHA, average=average)], tables)
     return experiment(subject, alpha, customers, [view])
 
@@ -165,7 +165,7 @@ def exchangeability(subject: Subject, alpha: float, customers: int) -> Experimen
 
 
 @law.statistical(
-    CORE.but(0.25, alpha=Real(0.5, 100, plain=2.0), customers=Integer(20, 10_000)),
+    CORE.but(0.25, alpha=Real(0.5, 100, plain=2.0), customers=customers_from(20)),
     "crp_rng",
     formula="P(table t | i seated) = n_t / (alpha + i)",
     effort=12,
@@ -191,7 +191,7 @@ def seating(subject: Subject, alpha: float, customers: int) -> Experiment:
     return experiment(subject, alpha, customers, views, lambda sample: preferences(sample, subject.chance))
 
 
-@law.statistical(TELLING.but(alpha=Real(0.5, 10, plain=2.0)), "crp_rng", effort=2)
+@law.statistical(TELLING.but(alpha=Real(0.5, 10, plain=2.0)), "crp_rng", effort=2, oracle=False)
 def independence(subject: Subject, alpha: float, customers: int) -> Experiment:
     """The seatings of successive calls are independent."""
     cells, _ = count_law(subject, alpha, 0, customers)

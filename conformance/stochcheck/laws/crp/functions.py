@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from stochcheck.arrays import Ints
+from stochcheck.evidence.tolerance import ROUNDINGS
 from stochcheck.laws.common.operations import (
     NUDGE,
     require_own_answers,
@@ -19,8 +20,12 @@ from stochcheck.laws.crp.law import CORE, EXTREME_ALPHA, UNIT, law
 from stochcheck.spec import Choice, Claims, Integer, Layout, Real, Subject, close
 
 # These functions cost little, so they also meet whole blocks of customers, and every size at alpha = 1.
+CUSTOMERS = Integer(1, 10_000, switches=(256, 1024, 4096), beyond=[100_000])
 SIZES = replace(
-    CORE.but(customers=Integer(1, 10_000, switches=(256, 1024, 4096))),
+    CORE.but(
+        alpha=Real(0.05, 100, plain=2.0, beyond=[1000.0]),
+        customers=CUSTOMERS,
+    ),
     examples=[*CORE.examples, *(UNIT | {"customers": customers} for customers in (2, 30, 10_000))],
 )
 SEATINGS = SIZES.but(density=0.5, seating=Choice(("alone", "together", "typical", "typical", "even")), layout=Layout())
@@ -54,7 +59,8 @@ def partition_probability(
 ) -> Claims:
     right = oracle.log_probability(labels, alpha)
     # The formula's terms cancel: a logarithm for each customer, and log Gamma(alpha) over the core range.
-    terms = (len(labels) + min(alpha, 100)) * (abs(math.log(alpha)) + 2 * math.log(1 + alpha + len(labels)))
+    terms = (len(labels) + min(alpha, 1000)) * (abs(math.log(alpha)) + 2 * math.log(1 + alpha + len(labels)))
+    terms *= max(1, math.sqrt(len(labels)) / 64)  # A running sum of them rounds at every step.
     answer = subject.crp_logpmf(send(labels), alpha)
     yield close("the log-probability", answer, right, scale=max(1, abs(right)), conditioning=terms)
 
@@ -72,7 +78,7 @@ def logpmf(subject: Subject, alpha: float, customers: int, seating: str, layout:
 
 
 @law.numerical(
-    SIZES.but(density=0.5),
+    replace(SIZES, axes={**SIZES.axes, "customers": replace(CUSTOMERS, beyond=[0, 100_000])}, density=0.5),
     "dp_expected_clusters",
     formula="E K = sum for i = 1..n of alpha / (alpha + i - 1)",
     sharpen=True,
@@ -81,16 +87,17 @@ def expected_tables(subject: Subject, alpha: float, customers: int) -> Claims:
     """The expected number of tables is the exact sum, not its approximation by alpha log n."""
     right = float(oracle.opening_chances(alpha, 0, customers).sum())
     # Over the core range the sum may be taken as alpha times a difference of two digamma values.
-    terms = min(alpha, 100) * 2 * math.log(1 + alpha + customers) + right
-    yield close(
-        "the expected number of tables", subject.dp_expected_clusters(alpha, customers), right, conditioning=terms
-    )
+    terms = min(alpha, 1000) * 2 * math.log(1 + alpha + customers) + right
+    # Or as a running sum. Its terms change slowly, so each step may round the same way, by half an ulp.
+    terms += right * customers / (2 * ROUNDINGS)
+    answer = subject.dp_expected_clusters(alpha, customers)
+    yield close("the expected number of tables", answer, right, scale=max(1, right), conditioning=terms)
 
 
 A_FEW = SEATINGS.but(
     0.05,
-    alpha=Real(0.1, 50, plain=2.0),
-    customers=Integer(3, 300),
+    alpha=Real(0.05, 50, plain=2.0),
+    customers=Integer(3, 10_000),
     seating=Choice(["typical"]),
     operation=Choice(FUNCTIONS, declinable=True),
 )

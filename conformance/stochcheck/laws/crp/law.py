@@ -7,8 +7,13 @@ from stochcheck.spec import RNG, Integer, Law, Mixup, Operation, Real, Space
 UNIT = {"alpha": 1.0}
 """The law of a random permutation's cycles, for which there are short cuts."""
 
+
+def customers_from(least: int) -> Integer:
+    return Integer(least, 10_000, beyond=[100_000])
+
+
 CORE = Space(
-    {"alpha": Real(0.05, 100, plain=2.0), "customers": Integer(1, 10_000)},
+    {"alpha": Real(0.05, 100, plain=2.0), "customers": customers_from(1)},
     examples=[{"alpha": 5.0, "customers": customers} for customers in (10, 100, 1000)] + [UNIT | {"customers": 200}],
 )
 EXTREME_ALPHA = Real(1e-12, 1e15, plain=2.0)

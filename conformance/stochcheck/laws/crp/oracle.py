@@ -8,8 +8,6 @@ from scipy.special import gammaln
 from stochcheck.arrays import Floats, Ints
 
 BLOCK = 100
-MOST_TABLES = 1000
-"""At alpha 100 and 10,000 customers the count is 462 with deviation 19. This is 28 deviations above it."""
 
 
 def opening_chances(alpha: float, start: int, stop: int) -> Floats:
@@ -30,9 +28,11 @@ def new_tables(alpha: float, start: int, stop: int) -> Floats:
         opened = blocks[:, :-1] * opens[:, i, None]
         blocks *= joins[:, i, None]
         blocks[:, 1:] += opened
+    # By Bernstein's inequality, a count above this has a probability below 1e-40.
+    most = min(len(seated), math.ceil(opens.sum() + 14 * math.sqrt(opens.sum()) + 70))
     probabilities = np.ones(1)
     for block in blocks:
-        probabilities = np.convolve(probabilities, block)[: min(len(seated), MOST_TABLES) + 1]
+        probabilities = np.convolve(probabilities, block)[: most + 1]
     return probabilities
 
 

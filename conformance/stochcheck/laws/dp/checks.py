@@ -72,13 +72,13 @@ def base_measure(subject: Subject) -> Partition:
     )
 
 
-@law.numerical(SOME, "dp_random_measure")
+@law.numerical(SOME, "dp_random_measure", oracle=False)
 def shape(subject: Subject, alpha: float, K: int) -> Claims:
     """A measure is K locations in the base measure's support and K weights, which are not renormalised."""
     yield require_remainder(np.array([one_measure(subject, alpha, K)[1] for _ in range(8)]), alpha, subject)
 
 
-@law.numerical(CORE.but(density=0.05), "dp_random_measure")
+@law.numerical(CORE.but(density=0.05), "dp_random_measure", oracle=False)
 def equal_atoms(subject: Subject, alpha: float, K: int) -> Claims:
     """A base measure may repeat itself. With all its mass at one point, a measure has K atoms there, unmerged."""
     locations, weights = parts(subject.dp_random_measure(alpha, uniform_atoms(-2.0, -2.0), K, RNG), *PARTS)
@@ -89,7 +89,7 @@ def equal_atoms(subject: Subject, alpha: float, K: int) -> Claims:
 require_own_answers(law)
 
 
-@law.numerical(SOME, "dp_random_measure")
+@law.numerical(SOME, "dp_random_measure", oracle=False)
 def reproducible(subject: Subject, alpha: float, K: int) -> Claims:
     """The same generator state gives the same measure."""
     yield from same_again(subject, lambda: one_measure(subject, alpha, K))
@@ -117,7 +117,7 @@ def atoms(subject: Subject, alpha: float, K: int) -> Experiment:
     return experiment(subject, alpha, K, lambda measures: measures.locations, views)
 
 
-@law.statistical(SOME, "dp_random_measure", effort=0.4)
+@law.statistical(SOME, "dp_random_measure", effort=0.4, oracle=False)
 def atoms_independent(subject: Subject, alpha: float, K: int) -> Experiment:
     """The locations are independent of the weights, and the fractions of each other."""
     sticks, base = Sticks(subject, alpha, K), base_measure(subject).coarsened(SIDE)
@@ -179,7 +179,7 @@ def ties(subject: Subject, alpha: float, K: int) -> Experiment:
     return experiment(subject, alpha, K, lambda measures: measures, [view])
 
 
-@law.statistical(SOME, "dp_random_measure", effort=0.4)
+@law.statistical(SOME, "dp_random_measure", effort=0.4, oracle=False)
 def independence(subject: Subject, alpha: float, K: int) -> Experiment:
     """The measures of successive calls are independent, in their weights and in their atoms."""
     first, base = oracle.weight_partition(alpha, 1, subject.precision), base_measure(subject)

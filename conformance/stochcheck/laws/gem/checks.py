@@ -9,7 +9,7 @@ from stochcheck.laws.common.dependence import disjoint_pairs, pair_view, suspect
 from stochcheck.laws.common.operations import require_own_answers, require_refusal_of_invalid
 from stochcheck.laws.common.sampler import Sampler, require_of_sampler
 from stochcheck.laws.gem import oracle
-from stochcheck.laws.gem.law import CORE, EXTREME_ALPHA, law
+from stochcheck.laws.gem.law import CORE, EXTREME_ALPHA, law, sticks_from
 from stochcheck.laws.gem.sticks import Sticks, mean_direction, require_remainder, stick_weights, weight_limits
 from stochcheck.spec import RNG, Average, Claims, Experiment, Integer, Subject, View
 
@@ -24,7 +24,7 @@ def cost(K: int) -> float:
     return 0.5 * (K + 1)
 
 
-@law.numerical(SOME, "gem_rng", formula="w_k >= 0; w_1 + ... + w_K < 1")
+@law.numerical(SOME, "gem_rng", formula="w_k >= 0; w_1 + ... + w_K < 1", oracle=False)
 def truncated(subject: Subject, alpha: float, K: int) -> Claims:
     """The weights are not negative, and they leave a remainder: they are not renormalised."""
     yield require_remainder(weights(subject, alpha, K, 8), alpha, subject)
@@ -32,7 +32,7 @@ def truncated(subject: Subject, alpha: float, K: int) -> Claims:
 
 def weight_law(subject: Subject, alpha: float, K: int, k: int) -> Experiment:
     cells, mean = oracle.weight_partition(alpha, k, subject.precision), oracle.mean_weight(alpha, k)
-    average = Average(f"the mean of weight {k}", mean, lambda w: w[:, k - 1].mean())
+    average = Average(f"the mean of weight {k}", mean, lambda w: w[:, k - 1])
     directions = [replace(mean_direction(cells, "mean weight", mean), average=average), *cells.shapes(2)]
     view = View.of("weights", cells, directions, lambda w: w[:, k - 1])
     return Experiment(lambda n: weights(subject, alpha, K, n), [view], cost(K), K)
@@ -44,13 +44,13 @@ def first_weight(subject: Subject, alpha: float, K: int) -> Experiment:
     return weight_law(subject, alpha, K, 1)
 
 
-@law.statistical(SOME.but(K=Integer(2, 200)), "gem_rng", formula="E w_2 = alpha / (1 + alpha)^2", effort=0.4)
+@law.statistical(SOME.but(K=sticks_from(2)), "gem_rng", formula="E w_2 = alpha / (1 + alpha)^2", effort=0.4)
 def second_weight(subject: Subject, alpha: float, K: int) -> Experiment:
     """The second weight has mean alpha / (1 + alpha)^2, and the law of a fraction of the first remainder."""
     return weight_law(subject, alpha, K, 2)
 
 
-@law.statistical(SOME.but(K=Integer(3, 200)), "gem_rng", formula="E w_k = alpha^(k-1) / (1 + alpha)^k", effort=0.4)
+@law.statistical(SOME.but(K=sticks_from(3)), "gem_rng", formula="E w_k = alpha^(k-1) / (1 + alpha)^k", effort=0.4)
 def later_weight(subject: Subject, alpha: float, K: int) -> Experiment:
     """The mean weight falls geometrically. This is tested at the last weight, or at number 3 + 3 alpha if that comes
     first, since beyond it the mean rests on rare sticks."""
@@ -64,7 +64,7 @@ def fractions(subject: Subject, alpha: float, K: int) -> Experiment:
     return Experiment(lambda n: sticks.fractions(weights(subject, alpha, K, n)), sticks.views(), cost(K), K)
 
 
-@law.statistical(SOME.but(K=Integer(2, 200)), "gem_rng", effort=0.25)
+@law.statistical(SOME.but(K=sticks_from(2)), "gem_rng", effort=0.25, oracle=False)
 def independent_fractions(subject: Subject, alpha: float, K: int) -> Experiment:
     """The fractions are independent, along a stick and between sticks."""
     sticks = Sticks(subject, alpha, K)

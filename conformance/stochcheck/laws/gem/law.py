@@ -5,9 +5,15 @@ from typing import Any
 
 from stochcheck.spec import RNG, Integer, Law, Mixup, Operation, Real, Space
 
+
+def sticks_from(least: int) -> Integer:
+    return Integer(least, 200, beyond=[2000])
+
+
 # Beta samplers change method at alpha = 1.
 CORE = Space(
-    {"alpha": Real(0.2, 100, plain=2.0, switches=(1,)), "K": Integer(1, 200)}, examples=[{"alpha": 5.0, "K": 50}]
+    {"alpha": Real(0.2, 100, plain=2.0, switches=(1,), beyond=[1000.0]), "K": sticks_from(1)},
+    examples=[{"alpha": 5.0, "K": 50}],
 )
 EXTREME_ALPHA = Real(1e-3, 1e18, plain=2.0, switches=(0.01, 0.05))
 

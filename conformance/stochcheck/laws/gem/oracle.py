@@ -50,11 +50,19 @@ def sum_rounding(sticks: int, precision: Precision) -> float:
     return 4 * (sticks + 1) * precision.eps
 
 
-def fraction_partition(alpha: float, precision: Precision, rounding: float, cells: int) -> Partition:
-    """Fractions too near 1 to resolve share the last cell: at small alpha, correct code returns exactly 1."""
+def fraction_partition(alpha: float, precision: Precision, sticks: int, floor: float, cells: int) -> Partition:
+    """For fractions that are got from so many weights, each divided by a remainder of at least `floor`.
+
+    Those too near 1 to resolve share the last cell: at small alpha, correct code returns exactly 1.
+    """
+
+    def rounding(v: Floats) -> Floats:
+        # A weight may be a difference of two remainders. The error of the remainder itself only scales the fraction.
+        return (sum_rounding(1, precision) + v * sum_rounding(sticks, precision)) / floor
+
     candidates = fraction_quantiles(alpha, levels(cells))
-    resolved = candidates[(1 - candidates > precision.eps**0.25) & (candidates > 100 * rounding)]
-    return Partition.of(partial(fraction_tails, alpha), resolved, precision, cells=cells, rounding=lambda _: rounding)
+    resolved = candidates[(1 - candidates > precision.eps**0.25) & (candidates > 20 * rounding(candidates))]
+    return Partition.of(partial(fraction_tails, alpha), resolved, precision, cells=cells, rounding=rounding)
 
 
 def weight_partition(alpha: float, k: int, precision: Precision, *, relative: bool = False) -> Partition:

@@ -72,7 +72,9 @@ class Sticks:
     @cached_property
     def floor(self) -> float:
         rarely_reached = math.exp(-(self.count + 6 * math.sqrt(self.count) + 10) / self.alpha)
-        return float(max(self.subject.precision.eps ** (1 / 3), rarely_reached))
+        # A fraction is about 1 / alpha, and the sum before it has about alpha terms, each of which rounds.
+        eps = self.subject.precision.eps
+        return float(max(eps ** (1 / 3), min(1e4 * eps * self.alpha, 0.5), rarely_reached))
 
     @cached_property
     def reach(self) -> int:
@@ -82,10 +84,7 @@ class Sticks:
 
     @cached_property
     def partition(self) -> Partition:
-        precision = self.subject.precision
-        return oracle.fraction_partition(
-            self.alpha, precision, oracle.sum_rounding(self.reach, precision) / self.floor, 64
-        )
+        return oracle.fraction_partition(self.alpha, self.subject.precision, self.reach, self.floor, 64)
 
     @cached_property
     def coarse(self) -> Partition:
@@ -113,7 +112,7 @@ class Sticks:
         ranges = {"first fractions": slice(0, 1)}
         ranges |= {
             f"fractions {start + 1} to {4 * start}": slice(start, 4 * start)
-            for start in (1, 4, 16, 64)
+            for start in (1, 4, 16, 64, 256, 1024)
             if start < self.reach
         }
         ranges |= {"last fractions": slice(-1, None)} if self.reach == self.count else {}

@@ -12,17 +12,14 @@ from stochcheck.laws.gp.oracle import KERNELS
 from stochcheck.laws.gp.problem import Problem
 from stochcheck.laws.gp.properties import SOLVERS
 from stochcheck.laws.gp.regression import against_oracle
-from stochcheck.spec import Claims, Space, Subject
+from stochcheck.spec import Claims, Subject
 
-CASES = Space(
-    {},
-    examples=[
+CASES = replace(ORDINARY, form=lambda case: f"{case['operation']}, kernel {case['kernel']}").only(
+    [
         {"operation": operation, "kernel": kernel, "points": 5, "targets": 5, "dimensions": 1, "layout": 1}
         for kernel in KERNELS
         for operation in (f"{kernel}_kernel", *SOLVERS)
     ],
-    derive=ORDINARY.derive,
-    form=lambda case: f"{case['operation']}, kernel {case['kernel']}",
     costly=lambda case: case["operation"] in SOLVERS and case["kernel"] != "rbf",
 )
 

@@ -13,11 +13,18 @@ LARGE = 1030
 
 
 def _lengthscale_and_noise(case: Case) -> Case:
-    unit = 1e4 if case["offset"] == TIMESTAMPS else 1.0
+    unit = 1e4 if case.get("offset") == TIMESTAMPS else 1.0
     derived = {"lengthscale": significant(case["reach"] * unit, 7)}
     if "noise_ratio" in case:
         derived["noise"] = significant(case["noise_ratio"] * case["variance"], 7)
+    if case.get("noise_ratio") == 0:  # Without noise, only points that lie well apart make a problem at all.
+        derived |= {"spacing": max(case["spacing"], 2.0), "repeats": False}
     return derived
+
+
+def _held(value: float) -> Real:
+    """An axis of one value, which a user's range can still move."""
+    return Real(value, value, plain=value)
 
 
 def with_examples(space: Space, *examples: Case) -> Space:
@@ -26,16 +33,17 @@ def with_examples(space: Space, *examples: Case) -> Space:
 
 
 KERNEL = Choice(KERNELS, declinable=True)
-SIZES = Integer(1, 64)
+SIZES = Integer(1, 64, beyond=[LARGE])
 _POINTS = Space(
     {
         "points": SIZES,
-        "dimensions": Choice((1, 1, 2, 3, 4, 5)),
+        "dimensions": Integer(1, 5, beyond=[50]),
         "offset": Choice((0.0, 0.0, YEARS, TIMESTAMPS)),
         "reach": Real(1e-3, 1e3, plain=1.0),
         "spacing": Real(0.01, 4, plain=1.0),
         "variance": Real(0.01, 1e10, plain=1.0),
         "repeats": Choice((False, False, True)),
+        "gap": Choice([0.0], beyond=[1e3, 1e7]),
         "layout": Layout(),
     },
     derive=_lengthscale_and_noise,
@@ -44,23 +52,23 @@ _POINTS = Space(
 
 PAIRS = _POINTS.but(targets=SIZES)
 PRIOR = _POINTS.but(kernel=KERNEL)
-DATA = PRIOR.but(noise_ratio=Real(1e-6, 1, plain=0.1))
+DATA = PRIOR.but(noise_ratio=Real(1e-6, 1, plain=0.1, beyond=[0.0]))
 POSTERIOR = DATA.but(targets=SIZES)
 
 # Well conditioned even in single precision, for requirements that have nothing to do with scales.
 ORDINARY_PRIOR = Space(
     {"kernel": KERNEL, "points": Integer(1, 8), "dimensions": Choice((1, 3)), "layout": Layout()},
-    derive=lambda _: {"lengthscale": 1.5, "variance": 2.0, "spacing": 0.8},
-)
-ORDINARY = replace(
-    ORDINARY_PRIOR.but(targets=Integer(1, 8)), derive=lambda case: ORDINARY_PRIOR.derive(case) | {"noise": 0.1}
-)
+    derive=_lengthscale_and_noise,
+).but(reach=_held(1.5), spacing=_held(0.8), variance=_held(2.0))
+ORDINARY = ORDINARY_PRIOR.but(targets=Integer(1, 8), noise_ratio=_held(0.05))
 
 # The bounds grow with offset / lengthscale times the size and conditioning of the data. These keep them tight.
 TIGHT_TIMESTAMPS = POSTERIOR.but(
     offset=Choice((TIMESTAMPS,)),
     reach=Real(5e-3, 100, plain=0.01),
     points=Integer(1, 12),
+    targets=Integer(1, 64),
+    gap=Choice([0.0]),
     noise_ratio=Real(0.02, 1, plain=0.1),
 )
 
@@ -77,9 +85,15 @@ MANY_POINTS = _SCATTERED | {"points": LARGE, "targets": 9}
 MANY_TARGETS = _SCATTERED | {"points": 9, "targets": LARGE}
 # So far apart that each observation matters where it lies.
 SPARSE_POINTS = MANY_POINTS | {"dimensions": 3, "spacing": 1.0}
+# Well conditioned even in single precision: a few lengthscales across, yet with few close neighbours.
+AIRY: Case = {"dimensions": 5, "spacing": 2.0, "variance": 3.0, "noise_ratio": 1.0, "layout": 1}
+AIRY_POINTS, AIRY_TARGETS = AIRY | {"points": LARGE, "targets": 9}, AIRY | {"points": 9, "targets": LARGE}
 
 EXTREME = POSTERIOR.but(
     points=Integer(1, 24),
+    targets=Integer(1, 64),
+    dimensions=Integer(1, 5),
+    gap=Choice([0.0]),
     offset=Choice((0.0,)),
     reach=Real(1e-60, 1e60, plain=1.0),
     spacing=Real(1e-9, 1e6, plain=1.0),

@@ -9,7 +9,6 @@ import numpy as np
 from scipy.special import chdtr, chdtrc
 
 from stochcheck.arrays import Floats, Ints
-from stochcheck.evidence.tolerance import VACUOUS
 from stochcheck.laws.common.dependence import SIDE, pair_view
 from stochcheck.laws.common.sampler import Sampler, require_of_sampler
 from stochcheck.laws.gp import cases
@@ -60,7 +59,7 @@ class Process:
             normal = Normal.prior(kernel, X, seen, subject.precision)
         else:
             right = Posterior(problem.regression(subject.precision), problem.targets[seen])
-            normal = Normal.posterior(right, size, subject.precision)
+            normal = Normal.posterior(right, problem.targets, subject.precision)
 
         def arguments(n: int, of: Problem = problem) -> tuple[Any, ...]:
             if prior:
@@ -88,7 +87,7 @@ class Process:
             normal,
             seen,
             kernel.variance,
-            hidden=0 if prior or len(X) < cases.LARGE else len(X),
+            hidden=0 if prior or len(X) <= MOST_SEEN else len(X),
         )
 
     def along(self, directions: Floats, sample: Floats) -> Floats:
@@ -107,8 +106,6 @@ class Process:
 
 def variances(process: Process) -> Experiment:
     normal, groups, views = process.normal, list[Floats](), []
-    if normal.allowance.diagonal().min() > VACUOUS * process.prior_variance:
-        raise Abstain("rounding may account for too much of the variance to prove anything")
 
     def squared_length(directions: Floats) -> Callable[[Floats], Floats]:
         start = sum(group.shape[1] for group in groups)
@@ -119,7 +116,7 @@ def variances(process: Process) -> Experiment:
         if freedom := (white := normal.whitened(*limits)).shape[1]:
             length = squared_length(white)
             average = Average(
-                f"the variance along the {band} directions, as a ratio", 1.0, partial(_mean, length, freedom)
+                f"the variance along the {band} directions, as a ratio", 1.0, partial(_per_direction, length, freedom)
             )
             effect = Effect("variance, as a ratio to its right value") if band == "main" else None
             score = Direction("variance", _variance_score(freedom), effect=effect, average=average)
@@ -135,7 +132,8 @@ def variances(process: Process) -> Experiment:
         views.append(
             View.of("squared lengths along directions of almost no variance", cells, excess, squared_length(faint))
         )
-    return process.experiment(np.hstack(groups), views)
+    loose = not normal.whitened(0, FAIR).size and normal.excess.diagonal().min() > 1e-3 * process.prior_variance
+    return replace(process.experiment(np.hstack(groups), views), loose=loose)
 
 
 def joint_law(process: Process) -> Experiment:
@@ -208,8 +206,8 @@ def _squared_length(rows: slice, projected: Floats) -> Floats:
     return squares
 
 
-def _mean(length: Callable[[Floats], Floats], freedom: int, projected: Floats) -> float:
-    return float(length(projected).mean()) / freedom
+def _per_direction(length: Callable[[Floats], Floats], freedom: int, projected: Floats) -> Floats:
+    return length(projected) / freedom
 
 
 @cache
@@ -236,7 +234,7 @@ def _summarised(operation: str, subject: Subject, **case: Any) -> Sampler:
     return replace(
         process.sampler,
         law=lambda: normal.projection_cells(blend),
-        summary=lambda sample: (sample - normal.mean) @ blend,
+        summary=lambda sample: process.along(blend, sample),
         # A difference of single-precision values lies on a coarser lattice than the test for repeats allows.
         continuous=subject.precision.eps < subject.precision.grain,
     )
@@ -272,7 +270,7 @@ def _declare(name: str, formula: str, whole: Space, ordinary: Space, *large: Cas
     require_of_sampler(law, ordinary, operation, partial(_summarised, operation), cheap, prefix=f"{name}_")
 
 
-_declare("prior", "f ~ N(0, K)", cases.PRIOR, cases.ORDINARY_PRIOR, cases.MANY_POINTS)
+_declare("prior", "f ~ N(0, K)", cases.PRIOR, cases.ORDINARY_PRIOR, cases.MANY_POINTS, cases.AIRY_POINTS)
 _declare(
     "posterior",
     "f ~ N(K*' A^-1 y, K** - K*' A^-1 K*)",
@@ -280,4 +278,6 @@ _declare(
     cases.ORDINARY,
     cases.MANY_TARGETS,
     cases.SPARSE_POINTS,
+    cases.AIRY_POINTS,
+    cases.AIRY_TARGETS,
 )

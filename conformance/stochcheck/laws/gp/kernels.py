@@ -4,7 +4,16 @@ from typing import Any
 
 from stochcheck.arrays import Floats
 from stochcheck.evidence.tolerance import Comparison
-from stochcheck.laws.gp.cases import LIKE_SHAPES, MANY_POINTS, MANY_TARGETS, PAIRS, TIMESTAMPS, with_examples
+from stochcheck.laws.gp.cases import (
+    AIRY_POINTS,
+    AIRY_TARGETS,
+    LIKE_SHAPES,
+    MANY_POINTS,
+    MANY_TARGETS,
+    PAIRS,
+    TIMESTAMPS,
+    with_examples,
+)
 from stochcheck.laws.gp.law import law
 from stochcheck.laws.gp.oracle import Kernel
 from stochcheck.laws.gp.problem import Problem
@@ -18,7 +27,9 @@ DEFINITIONS = {
 }
 
 TEN_SECONDS_APART = {"offset": TIMESTAMPS, "reach": 1e-3}
-CASES = with_examples(PAIRS.but(density=0.5), TEN_SECONDS_APART, *LIKE_SHAPES, MANY_POINTS, MANY_TARGETS)
+CASES = with_examples(
+    PAIRS.but(density=0.5), TEN_SECONDS_APART, *LIKE_SHAPES, MANY_POINTS, MANY_TARGETS, AIRY_POINTS, AIRY_TARGETS
+)
 
 MOST_AGAINST_THEMSELVES = 64
 """The square matrix of a large case would take most of the check's time."""

@@ -45,7 +45,8 @@ law = Law(
     summary="""The values of a Gaussian process at any points are jointly normal, with mean 0 and the kernel as their
         covariance. Observations add independent noise. In a case, neighbouring points lie about `spacing` lengthscales
         apart around `offset`, and r is a distance in lengthscales. The lengthscale is `reach`, or 10,000 times that
-        for timestamps. A sampler may add a jitter of up to 1e-6 times the kernel variance.""",
+        for timestamps. Half the points lie a `gap` of so many lengthscales from the others. A sampler may add a jitter
+        of up to 1e-6 times the kernel variance, and its square root may leave out as much of each entry.""",
     source="Rasmussen and Williams (2006), Gaussian Processes for Machine Learning",
     forms=("kernel",),
     operations=[

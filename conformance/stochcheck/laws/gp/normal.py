@@ -1,9 +1,9 @@
 """The normal laws that a correct sampler may follow, and cells for one number taken from each draw.
 
-Jitter and rounding make the null composite. The covariance may be anywhere from C - D to C + D in the order of
-positive semi-definite matrices, where D is the `allowance`, and the mean may be a little off. Whitened coordinates
-are then not quite independent. So a view takes a single number from each draw, and its slack spans every law that
-this number could have.
+Jitter and rounding make the null composite. The covariance may be anywhere from C - shortfall to C + excess in
+the order of positive semi-definite matrices, and the mean may be a little off. Whitened coordinates are then not
+quite independent. So a view takes a single number from each draw, and its slack spans every law that this number
+could have.
 """
 
 from dataclasses import dataclass, replace
@@ -20,7 +20,8 @@ from stochcheck.evidence.tolerance import RELATIVE_TOLERANCE, ROUNDINGS
 from stochcheck.laws.gp.oracle import Kernel, Posterior
 
 JITTER = 1e-6
-"""What a sampler may add to a diagonal, or leave out of a square root, as a share of the kernel variance."""
+"""What a sampler may add to a diagonal, or leave out of each entry, as a share of the kernel variance. What is left
+out of m points' entries can add up to m times as much along one direction."""
 
 CELLS = 32
 _SCORES = ndtri(levels(CELLS))
@@ -37,7 +38,9 @@ def chi_square(freedom: int) -> Partition:
 class Normal:
     mean: Floats
     covariance: Floats
-    allowance: Floats
+    excess: Floats
+    shortfall: Floats
+    """At least the excess."""
     drift: Floats
     """The mean of v'f may be off by up to sqrt(v' drift v)."""
     precision: Precision
@@ -46,37 +49,39 @@ class Normal:
     def prior(cls, kernel: Kernel, X: Floats, seen: Ints, precision: Precision) -> "Normal":
         """The law at the positions `seen` of a draw at X."""
         kernel.require_within(precision, X)
-        rounding = ROUNDINGS * precision.eps * len(X) * kernel.offset_factor(X)
-        identity = kernel.variance * np.eye(len(seen))
-        stored = len(seen) * (ROUNDINGS * precision.eps) ** 2
-        covariance = kernel(X[seen], X[seen])
-        return cls(np.zeros(len(seen)), covariance, (JITTER + rounding) * identity, stored * identity, precision)
+        identity, jitter = np.eye(len(seen)), JITTER * kernel.variance
+        rounding = _rounding(kernel, X, kernel(X, X).sum(axis=1).max(), X[seen], precision)
+        stored = len(seen) * (ROUNDINGS * precision.eps) ** 2 * kernel.variance
+        excess, shortfall = ((times * jitter + rounding) * identity for times in (1, len(seen)))
+        return cls(np.zeros(len(seen)), kernel(X[seen], X[seen]), excess, shortfall, stored * identity, precision)
 
     @classmethod
-    def posterior(cls, right: Posterior, targets: int, precision: Precision) -> "Normal":
-        """The law at some of a draw's `targets` positions.
+    def posterior(cls, right: Posterior, targets: Floats, precision: Precision) -> "Normal":
+        """The law at some of a draw's `targets`.
 
         Jitter may go on the data's diagonal too, as it does where a joint prior draw is corrected by the data. With
         weights W, a jitter j there adds up to j W'W to the covariance, and moves v'f by up to j |W v| |A^-1 y|.
         """
         data, kernel, identity = right.data, right.data.kernel, np.eye(len(right.mean))
         jitter, gram = JITTER * kernel.variance, right.weights.T @ right.weights
-        norm = data.norm + targets * kernel.variance
-        rounding = ROUNDINGS * precision.eps * norm * kernel.offset_factor(data.X, right.targets)
+        joint = np.vstack([data.X, targets])
+        norm = data.norm + kernel(targets, targets).sum(axis=1).max()
+        rounding = _rounding(kernel, joint, norm, np.vstack([data.X, right.targets]), precision)
         # An error E in the joint covariance moves v'Cv by up to |E| (|v|^2 + |W v|^2), and the mean likewise.
-        allowance = (jitter + rounding) * (identity + gram)
+        excess = (jitter + rounding) * (identity + gram)
+        # What a root of the joint covariance leaves out is at most j (|v|_1 + |W v|_1)^2. Both of these bound that.
+        by_size = (len(data.X) + len(identity)) * (identity + gram)
+        by_weights = np.sum((1 + np.abs(right.weights).sum(axis=0)) ** 2) * identity
+        shortfall = excess + jitter * min(by_size, by_weights, key=np.trace)
         pull = data.coefficients @ data.coefficients
         relative = max(RELATIVE_TOLERANCE["core"], ROUNDINGS * precision.eps)
         stated = relative**2 * np.sum(kernel.variance + right.mean**2)
         drift = 3 * (((jitter + rounding) ** 2 * pull) * gram + (rounding**2 * pull + stated) * identity)
-        return cls(right.mean, right.covariance, allowance, drift, precision)
+        return cls(right.mean, right.covariance, excess, shortfall, drift, precision)
 
     @cached_property
     def _spectrum(self) -> tuple[Floats, Floats]:
-        """Directions v with v'Dv = 1, uncorrelated under both C and D, and their variances, the largest first."""
-        unit = self.allowance[0, 0]
-        variances, directions = eigh(self.covariance / unit, self.allowance / unit, check_finite=False)
-        return np.maximum(variances[::-1], 0), directions[:, ::-1] / np.sqrt(unit)
+        return _diagonalised(self.covariance, self.shortfall)
 
     def whitened(self, sharpest: float, loosest: float) -> Floats:
         """Uncorrelated directions of variance 1, as columns: those whose leeway lies between these two."""
@@ -86,10 +91,10 @@ class Normal:
         return white
 
     def faint(self, sharpest: float) -> Floats:
-        """The directions with more leeway than this, scaled so that their variance is at most 1."""
-        variances, directions = self._spectrum
-        chosen = variances * sharpest < 1
-        bounded: Floats = directions[:, chosen] / np.sqrt(variances[chosen] + 1)
+        """As many directions as have more leeway than this, the faintest, scaled to a variance of at most 1."""
+        first = np.sum(self._spectrum[0] * sharpest >= 1)
+        variances, directions = _diagonalised(self.covariance, self.excess)
+        bounded: Floats = directions[:, first:] / np.sqrt(variances[first:] + 1)
         return bounded
 
     def variance(self, direction: Floats) -> float:
@@ -97,7 +102,7 @@ class Normal:
 
     def leeway(self, directions: Floats) -> float:
         """How far the variance of a unit combination of these columns may be from 1."""
-        return _largest(self.allowance, directions)
+        return _largest(self.shortfall, directions)
 
     def projection_cells(self, direction: Floats) -> Partition:
         """Cells for a centred draw along a direction of variance 1."""
@@ -133,6 +138,22 @@ class Normal:
         # Each coordinate has a uniform of its own, whose steps may all fall the same way.
         steps = 4 * self.precision.grain * len(self.mean)
         return replace(cells, slack=np.abs(np.array(extremes) - cells.below).max(axis=0) + usual + steps)
+
+
+def _rounding(kernel: Kernel, X: Floats, norm: float, seen: Floats, precision: Precision) -> float:
+    """The norm of the error in the covariance of X, whose own norm is given, at the points that are seen.
+
+    Solvers that cut off small eigenvalues or pivots usually do so at len(X) roundings of the largest.
+    """
+    shifted = kernel.shifts(seen, seen).sum(axis=1).max()
+    return float(precision.eps * (max(ROUNDINGS, len(X)) * norm + ROUNDINGS * shifted))
+
+
+def _diagonalised(covariance: Floats, allowance: Floats) -> tuple[Floats, Floats]:
+    """The variances, largest first, of directions that are uncorrelated under both and have an allowance of 1."""
+    unit = allowance[0, 0]
+    variances, directions = eigh(covariance / unit, allowance / unit, check_finite=False)
+    return np.maximum(variances[::-1], 0), directions[:, ::-1] / np.sqrt(unit)
 
 
 def _largest(form: Floats, directions: Floats) -> float:

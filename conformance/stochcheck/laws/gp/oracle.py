@@ -49,14 +49,16 @@ class Kernel:
         """1 + max|x| / lengthscale. Code that scales before it subtracts moves a distance by this many eps."""
         return 1 + max(float(np.abs(X).max()) for X in inputs) / self.lengthscale
 
-    def conditioning(self, X1: Floats, X2: Floats) -> Floats:
-        """A move of r changes a value by at most the variance times the move, and by less where it has decayed.
+    def shifts(self, X1: Floats, X2: Floats) -> Floats:
+        """How far rounding the points can move each value. Equal points round alike, and so move nothing.
 
-        At r lengthscales the slope of each kernel is at most (3 + r) times its value. Equal inputs round alike.
+        At r lengthscales the slope of each kernel is at most the variance, and at most (1 + r) times its value.
         """
         r = cdist(X1, X2) / self.lengthscale
-        slope = np.where(r > 0, np.minimum(self.variance, (3 + r) * self(X1, X2)), 0)
-        return self.variance + slope * self.offset_factor(X1, X2)
+        return np.where(r > 0, np.minimum(self.variance, (1 + r) * self(X1, X2)), 0) * self.offset_factor(X1, X2)
+
+    def conditioning(self, X1: Floats, X2: Floats) -> Floats:
+        return self.variance + self.shifts(X1, X2)
 
     def require_within(self, precision: Precision, *inputs: Floats) -> None:
         if not all(precision.tiny < value**2 < 1 / precision.tiny for value in (self.lengthscale, self.variance)):
@@ -78,6 +80,8 @@ class Regression:
         self.norm = float(np.max(A @ (sums / sums.max()) / (sums / sums.max())))
         self._lu, self._pivots, _ = lapack.dgetrf(A.T, overwrite_a=True)
         self._reciprocal_condition = lapack.dgecon(self._lu, sums.max())[0]
+        with np.errstate(divide="ignore"):
+            self._inverse_norm = float(1 / np.maximum(noise, self._reciprocal_condition * sums.max()))
         self.coefficients = self.solve(y)
 
     def solve(self, right: Floats) -> Floats:
@@ -96,33 +100,57 @@ class Regression:
         return -float(self.y @ self.coefficients + log_determinant + len(self.y) * np.log(2 * np.pi)) / 2
 
     @cached_property
+    def shifts(self) -> Floats:
+        return self.kernel.shifts(self.X, self.X)
+
+    @cached_property
+    def pull(self) -> float:
+        """The length of the coefficients, as a solver's errors meet it. Spread over many rows, they mostly cancel."""
+        return float(np.linalg.norm(self.coefficients)) * min(1, 8 / len(self.y) ** 0.5)
+
+    @cached_property
     def likelihood_conditioning(self) -> float:
         n = len(self.y)
-        trace = np.trace(self.solve(np.eye(n))) if n <= MOST_INVERTED else n / self.noise
-        moved = self.norm * self.kernel.offset_factor(self.X) * (self.coefficients @ self.coefficients + trace)
+        trace = np.trace(self.solve(np.eye(n))) if n <= MOST_INVERTED else n * self._inverse_norm
+        moved = (self.norm + self.shifts.sum(axis=1).max()) * (self.coefficients @ self.coefficients + trace)
         return float(moved + abs(self.log_marginal_likelihood) + n)
 
 
 class Posterior:
-    """The latent function at some targets. Column j of `weights` is A^-1 k(X, target j)."""
+    """The latent function at some targets. Column j of `weights` is A^-1 k(X, target j).
+
+    A solver's errors are bounded in norm. Those from rounding the points are bounded entry by entry, since they
+    reach only a point's neighbours.
+    """
 
     def __init__(self, data: Regression, targets: Floats) -> None:
         self.data, self.targets = data, targets
         self._cross = data.kernel(data.X, targets)
         self.weights = data.solve(self._cross)
         self.mean: Floats = self._cross.T @ data.coefficients
-        self._moved = data.norm * data.kernel.offset_factor(data.X, targets)
         self._leverage = 1 + np.linalg.norm(self.weights, axis=0)
 
     @cached_property
     def covariance(self) -> Floats:
         return self.data.kernel(self.targets, self.targets) - self._cross.T @ self.weights
 
-    @property
+    @cached_property
     def mean_conditioning(self) -> Floats:
-        bound: Floats = self._moved * np.linalg.norm(self.data.coefficients) * self._leverage
+        shifted = (self._of_cross + self._of_data).T @ np.abs(self.data.coefficients)
+        bound: Floats = self.data.norm * self.data.pull * self._leverage + shifted
         return bound
 
-    @property
+    @cached_property
     def covariance_conditioning(self) -> Floats:
-        return np.outer(self._moved * self._leverage, self._leverage)
+        half = (self._of_cross + self._of_data / 2).T @ np.abs(self.weights)
+        shifted = half + half.T + self.data.kernel.shifts(self.targets, self.targets)
+        bound: Floats = np.outer(self.data.norm * self._leverage, self._leverage) + shifted
+        return bound
+
+    @cached_property
+    def _of_cross(self) -> Floats:
+        return self.data.kernel.shifts(self.data.X, self.targets)
+
+    @cached_property
+    def _of_data(self) -> Floats:
+        return self.data.shifts @ np.abs(self.weights)

@@ -34,6 +34,8 @@ class Problem:
         layout: int,
         offset: float = 0.0,
         repeats: bool = False,
+        gap: float = 0.0,
+        noise_ratio: float | None = None,
         targets: int = 1,
         noise: float = 0.0,
         **_: object,
@@ -44,9 +46,15 @@ class Problem:
             steps, target_steps = _grid(points, targets, dimensions)
         else:
             steps, target_steps = _scatter(points, targets, dimensions, spacing, rng)
+        if noise_ratio == 0:  # Scattered points can all but coincide. These are most of a step apart.
+            lattice = _grid(points, 1, dimensions)[0]
+            steps = rng.permutation(lattice - lattice.mean(axis=0) + rng.uniform(-0.1, 0.1, lattice.shape)).round(3)
+            target_steps[2::3] = np.resize(steps, target_steps[2::3].shape)
         if repeats:
             for rows in (steps, target_steps):
                 rows[1::3] = rows[:-1:3]
+        for rows in (steps, target_steps):
+            rows[(len(rows) + 1) // 2 :, 0] += gap / spacing
         origin = offset * (np.arange(dimensions) == 0)
         step = spacing * lengthscale
         decimals = 9 - math.floor(math.log10(step))
@@ -88,10 +96,10 @@ class Problem:
 def _grid(points: int, targets: int, dimensions: int) -> tuple[Floats, Floats]:
     """Points at whole steps. The first target lies a step before them, and the rest between and beyond."""
     side = math.ceil(max(points, targets) ** (1 / dimensions))
-    lattice = np.column_stack(np.unravel_index(np.arange(max(points, targets)), (side,) * dimensions, order="F"))
+    lattice = np.arange(max(points, targets))[:, None] // float(side) ** np.arange(dimensions) % side
     between = lattice[:targets] - 0.5
     between[0] = -1
-    return lattice[:points].astype(float), between
+    return lattice[:points], between
 
 
 def _scatter(

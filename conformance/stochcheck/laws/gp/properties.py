@@ -7,13 +7,16 @@ from typing import Any
 import numpy as np
 
 from stochcheck.evidence.tolerance import Comparison
-from stochcheck.laws.gp.cases import DATA, ORDINARY, POSTERIOR, SIZES, TIGHT_TIMESTAMPS
+from stochcheck.laws.gp.cases import DATA, ORDINARY, POSTERIOR, TIGHT_TIMESTAMPS
 from stochcheck.laws.gp.law import law
 from stochcheck.laws.gp.problem import Problem
 from stochcheck.laws.gp.regression import against_oracle, ask_posterior
-from stochcheck.spec import Choice, Claims, Subject, close
+from stochcheck.spec import Choice, Claims, Integer, Subject, close
 
-SOME = ORDINARY.but(density=0.1, points=SIZES, targets=SIZES)
+SMALL = Integer(1, 64)
+"""These requirements take several calls or an eigendecomposition, so they leave large sizes to the others."""
+
+SOME = ORDINARY.but(density=0.1, points=SMALL, targets=SMALL)
 SOLVERS = ("gp_posterior", "gp_log_marginal_likelihood")
 EITHER = Choice(SOLVERS, declinable=True)
 
@@ -21,7 +24,9 @@ FAR = 100
 """Lengthscales at which the slowest kernel has fallen to 4e-44, far below what any tolerance sees."""
 
 
-@law.numerical(POSTERIOR.but(density=0.1), "gp_posterior", formula="C = C'; v' C v >= 0")
+@law.numerical(
+    POSTERIOR.but(0.1, points=SMALL, targets=SMALL), "gp_posterior", formula="C = C'; v' C v >= 0", oracle=False
+)
 def valid_covariance(subject: Subject, **case: Any) -> Claims:
     """The posterior covariance is symmetric and positive semi-definite, up to rounding."""
     problem = Problem.of(**case)
@@ -40,9 +45,10 @@ def valid_covariance(subject: Subject, **case: Any) -> Claims:
 
 
 @law.numerical(
-    DATA.but(density=0.1),
+    DATA.but(0.1, points=SMALL),
     "gp_posterior",
     formula="0 <= C(x, x) <= variance noise / (variance + noise) at an observed x",
+    oracle=False,
 )
 def shrinks_and_reverts(subject: Subject, **case: Any) -> Claims:
     """At an observed point the posterior variance is no more than that one observation would leave. Far from all
@@ -51,7 +57,7 @@ def shrinks_and_reverts(subject: Subject, **case: Any) -> Claims:
     kernel, at_data = problem.kernel, problem.but(targets=problem.X)
     conditioning = at_data.posterior(subject.precision).covariance_conditioning.diagonal()
     variances = ask_posterior(subject, at_data)[1].diagonal()
-    allowed = np.clip(np.nan_to_num(variances), 0, 1 / (1 / kernel.variance + 1 / problem.noise))
+    allowed = np.clip(np.nan_to_num(variances), 0, kernel.variance * problem.noise / (kernel.variance + problem.noise))
     yield close("the variance at the data", variances, allowed, scale=kernel.variance, conditioning=conditioning)
 
     far = problem.but(targets=problem.X.max(axis=0) + kernel.lengthscale * np.array([[FAR], [FAR + 1.0]]))
@@ -59,7 +65,7 @@ def shrinks_and_reverts(subject: Subject, **case: Any) -> Claims:
         yield replace(claim, quantity=f"{claim.quantity} far from the data")
 
 
-@law.numerical(SOME.but(operation=EITHER), *SOLVERS)
+@law.numerical(SOME.but(operation=EITHER), *SOLVERS, oracle=False)
 def order(subject: Subject, operation: str, **case: Any) -> Claims:
     """The order of the observations does not matter, and reordering the targets only reorders the answer."""
     problem = Problem.of(**case)
@@ -73,7 +79,7 @@ def order(subject: Subject, operation: str, **case: Any) -> Claims:
         )
 
 
-@law.numerical(SOME, "gp_posterior", formula="mean(a y + b z) = a mean(y) + b mean(z)")
+@law.numerical(SOME, "gp_posterior", formula="mean(a y + b z) = a mean(y) + b mean(z)", oracle=False)
 def linearity(subject: Subject, **case: Any) -> Claims:
     """The posterior mean is linear in the observations, and the covariance does not depend on them, even if they
     are all 0."""
@@ -87,7 +93,7 @@ def linearity(subject: Subject, **case: Any) -> Claims:
     yield from against_oracle(subject, "gp_posterior", problem.but(y=0 * level))
 
 
-@law.numerical(TIGHT_TIMESTAMPS.but(density=0.2, operation=EITHER), *SOLVERS)
+@law.numerical(TIGHT_TIMESTAMPS.but(density=0.2, operation=EITHER), *SOLVERS, oracle=False)
 def shift(subject: Subject, operation: str, **case: Any) -> Claims:
     """With Unix timestamps as inputs, the answers are those for the same points moved exactly to around zero."""
     problem = Problem.of(**case)

@@ -6,6 +6,8 @@ from stochcheck.arrays import Floats
 from stochcheck.evidence.tolerance import Comparison
 from stochcheck.laws.common.operations import require_unchanged_arguments
 from stochcheck.laws.gp.cases import (
+    AIRY_POINTS,
+    AIRY_TARGETS,
     CROWDED,
     DATA,
     FEW_POINTS,
@@ -63,7 +65,7 @@ def against_oracle(subject: Subject, operation: str, problem: Problem) -> list[C
 
 
 @law.numerical(
-    with_examples(POSTERIOR, FEW_POINTS, *LIKE_SHAPES, CROWDED, MANY_POINTS, MANY_TARGETS),
+    with_examples(POSTERIOR, FEW_POINTS, *LIKE_SHAPES, CROWDED, MANY_POINTS, MANY_TARGETS, AIRY_POINTS, AIRY_TARGETS),
     "gp_posterior",
     formula="mean = K*' A^-1 y; covariance = K** - K*' A^-1 K*; A = K + noise I",
     sharpen=True,
@@ -74,7 +76,7 @@ def posterior(subject: Subject, **case: Any) -> Claims:
 
 
 @law.numerical(
-    with_examples(DATA.but(density=0.5), FEW_POINTS, *LIKE_SHAPES, CROWDED, MANY_POINTS),
+    with_examples(DATA.but(density=0.5), FEW_POINTS, *LIKE_SHAPES, CROWDED, MANY_POINTS, AIRY_POINTS),
     "gp_log_marginal_likelihood",
     formula="-(y' A^-1 y + log det A + n log(2 pi)) / 2",
     sharpen=True,

@@ -161,7 +161,7 @@ def object_weights(subject: Subject, model: Model, weighted: bool, layout: int, 
     yield fit.shares("the weights from estimator(pseudo_count)", last, evenly)
 
 
-@law.numerical(fits(SETS), OBJECT, source=API)
+@law.numerical(fits(SETS), OBJECT, source=API, oracle=False)
 def object_initialize(subject: Subject, model: Model, weighted: bool, layout: int) -> Claims:
     """`seq_initialize` splits each row's whole weight at random, and gives none to a component that cannot support the
     row. `initialize`, row by row from the same seed, gives the same counts."""

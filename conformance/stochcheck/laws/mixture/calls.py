@@ -1,6 +1,5 @@
 """What must hold of a call, whatever the model: at any size, after any other, and with no harm to its arguments."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -31,10 +30,8 @@ LARGE_STEPS: list[Case] = [
 
 
 @law.numerical(
-    replace(
-        models(FEW_SETS, 1),
-        axes={},
-        examples=[
+    models(FEW_SETS, 1).only(
+        [
             {"operation": operation, "weighted": False, "layout": 3} | case
             for operation in OPERATIONS
             for case in LARGE + LARGE_STEPS * (operation == STEP)
@@ -60,10 +57,8 @@ def many_rows(subject: Subject, operation: str, model: Model, rows: int, weighte
 
 
 @law.numerical(
-    replace(
-        models(FEW_SETS, 1),
-        axes={},
-        examples=[
+    models(FEW_SETS, 1).only(
+        [
             {"operation": operation, "families": families, "components": 3, "layout": 1}
             for operation in OPERATIONS
             for families in ("gaussian", DOCUMENTED, "poisson + binomial")

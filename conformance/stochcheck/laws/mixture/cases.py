@@ -32,6 +32,17 @@ FEW_COUNTS = ("poisson + geometric", "binomial + categorical")
 FEW_SETS = ("gaussian", "gaussian", HETEROGENEOUS, "weibull + lognormal", "tweedie + gamma", *FEW_COUNTS)
 """Every family in few cases, for requirements that do not turn on the family."""
 
+AT_ENDS: dict[str, dict[str, Any]] = {
+    "poisson(0)": {"rate": 0.0},
+    "binomial(0)": {"p": 0.0},
+    "binomial(1)": {"p": 1.0},
+    "geometric(1)": {"p": 1.0},
+    "categorical(1)": {"probabilities": [0.0, 1.0, 0.0]},
+}
+"""The closed ends of the parameters. A Poisson rate of 0, for one, is how a zero-inflated model is written."""
+
+ENDS = [f"{end} + {end.partition('(')[0]}" for end in AT_ENDS]
+
 WEIGHTS = {"ordinary": None, "zero": 0.0, "rare": 1e-4, "dying": 1e-10, "negligible": 1e-25}
 """What the weight of one of the components may be."""
 
@@ -128,8 +139,9 @@ def build(
     described = []
     for k, rank in enumerate(np.argsort(order).tolist()):
         width = 2.0 ** -float(widths[k]) if rank else 1.0
-        place, family = Place(rank, rank * separation, start, width, float(chances[k])), names[k % len(names)]
-        described.append({"family": family} | _component(family, place, scale, offset))
+        place, name = Place(rank, rank * separation, start, width, float(chances[k])), names[k % len(names)]
+        family = name.partition("(")[0]
+        described.append({"family": family} | _component(family, place, scale, offset) | AT_ENDS.get(name, {}))
     weights = _weights((0.15 + odds).tolist(), WEIGHTS[one_weight], (layout + components - 1) % components)
     return {"weights": weights, "components": described}
 
@@ -140,9 +152,9 @@ def _form(case: Case) -> str:
 
 
 AXES: dict[str, Axis] = {
-    "components": Integer(1, 8),
-    "shape": Real(0.05, 300, plain=3.0),
-    "separation": Real(0.2, 20, plain=3.0),
+    "components": Integer(1, 8, beyond=[80]),
+    "shape": Real(0.05, 300, plain=3.0, beyond=[3000.0]),
+    "separation": Real(0.2, 20, plain=3.0, beyond=[200.0]),
     "scale": Real(1e-3, 1e6, plain=1.0),
     "offset": Choice((0.0, 0.0, 0.0, 0.0, 2000.0, -1e6, 1.7e9)),
     "one_weight": Choice(("ordinary", "ordinary", "ordinary", "ordinary", "zero", "zero", "rare")),
@@ -152,8 +164,9 @@ AXES: dict[str, Axis] = {
 
 def models(families: Sequence[str], density: float, examples: Sequence[Case] = (), /, **axes: Axis) -> Space:
     """Models of these sets of families. Whatever is not among the axes is held at its plain value."""
+    sets = Choice([one for one in families if one not in ENDS], beyond=[one for one in families if one in ENDS])
     return Space(
-        {"families": Choice(families), "components": AXES["components"], **axes, "layout": Layout()},
+        {"families": sets, "components": Integer(1, 8), **axes, "layout": Layout()},
         examples=examples,
         derive=lambda case: {} if "model" in case else {"model": build(**case)},
         form=_form,
@@ -205,7 +218,7 @@ LOPSIDED: list[Case] = [
 clips and approximates these."""
 
 DATA: dict[str, Axis] = {
-    "rows": Integer(4, 200),
+    "rows": Integer(4, 200, beyond=[2000]),
     "weighted": Choice((False, False, True)),
     "outlier": Choice((0.0, 0.0, 0.0, 50.0, 1000.0)),
 }

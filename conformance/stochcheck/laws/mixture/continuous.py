@@ -14,6 +14,11 @@ from stochcheck.laws.mixture.shares import Estimate, Shares
 from stochcheck.laws.tweedie import oracle as compound
 
 
+def _power_towards_zero(shape: float, scale: float) -> float:
+    """Gamma and Weibull densities start as x^(shape - 1), and at a shape of 1 both are exponential."""
+    return -math.log(scale) if shape == 1 else math.copysign(math.inf, 1 - shape)
+
+
 @dataclass(frozen=True)
 class Gaussian(Family):
     mean: float
@@ -66,6 +71,9 @@ class Exponential(Family):
     def near_quantiles(self, levels: Floats) -> Floats:
         return -self.mean * np.log1p(-levels)
 
+    def log_density_towards_zero(self) -> float:
+        return -math.log(self.mean)
+
     def maximiser(self, rows: Shares) -> dict[str, Estimate]:
         return {"mean": rows.mean()}
 
@@ -92,6 +100,9 @@ class Gamma(Family):
 
     def near_quantiles(self, levels: Floats) -> Floats:
         return np.asarray(self.scale * gammaincinv(self.shape, levels))
+
+    def log_density_towards_zero(self) -> float:
+        return _power_towards_zero(self.shape, self.scale)
 
     def maximiser(self, rows: Shares) -> dict[str, Estimate]:
         """The shape k solves log k - digamma(k) = log mean(x) - mean(log x), whose right side is the gap."""
@@ -168,6 +179,9 @@ class Weibull(Family):
 
     def near_quantiles(self, levels: Floats) -> Floats:
         return self.scale * (-np.log1p(-levels)) ** (1 / self.shape)
+
+    def log_density_towards_zero(self) -> float:
+        return _power_towards_zero(self.shape, self.scale)
 
     def mapped(self, factor: float, shift: float) -> Self:
         return replace(self, scale=self.scale * factor)

@@ -43,14 +43,14 @@ class Poisson(Counts):
         return math.sqrt(self.rate)
 
     def _score(self, x: Floats) -> tuple[Floats, Floats]:
-        return log_poisson(x, self.rate), x * (1 + abs(math.log(self.rate)) + np.log1p(x)) + self.rate + 1
+        return log_poisson(x, self.rate), x * (1 + abs(math.log(self.rate or 1)) + np.log1p(x)) + self.rate + 1
 
     def _tails(self, k: Floats) -> tuple[Floats, Floats]:
         return gammaincc(k + 1, self.rate), gammainc(k + 1, self.rate)
 
     def near_quantiles(self, levels: Floats) -> Floats:
         # The square root of a Poisson count is nearly normal, with deviation 1/2.
-        return np.asarray(np.round(np.maximum(self.spread + ndtri(levels) / 2, 0) ** 2))
+        return np.asarray(np.round(np.maximum(self.spread + ndtri(levels) / 2, 0) ** 2) * (self.rate > 0))
 
     def maximiser(self, rows: Shares) -> dict[str, Estimate]:
         return {"rate": rows.mean()}
@@ -68,7 +68,7 @@ class Geometric(Counts):
 
     def _score(self, x: Floats) -> tuple[Floats, Floats]:
         log_probability = xlog1py(x - 1, -self.p) + np.log(self.p)
-        return log_probability, x / max(1 - self.p, 1e-16) - log_probability
+        return log_probability, x / (1 - self.p or 1) - log_probability
 
     def _tails(self, k: Floats) -> tuple[Floats, Floats]:
         exponent = xlog1py(k, -self.p)
@@ -101,14 +101,14 @@ class Binomial(Counts):
         # Two Poisson counts, given their sum.
         n, p = self.trials, self.p
         log_probability = log_poisson(x, n * p) + log_poisson(n - x, n * (1 - p)) - log_poisson(n, n)
-        return log_probability, 2 * n * math.log(2 + n) + n / max(1 - p, 1e-16) - log_probability
+        return log_probability, 2 * n * math.log(2 + n) + n / (1 - p or 1) - log_probability
 
     def _tails(self, k: Floats) -> tuple[Floats, Floats]:
         return betainc(self.trials - k, k + 1, 1 - self.p), betainc(k + 1, self.trials - k, self.p)
 
     def near_quantiles(self, levels: Floats) -> Floats:
         # The arcsine of the root of the share of successes is nearly normal.
-        angle = math.asin(math.sqrt(self.p)) + ndtri(levels) / (2 * math.sqrt(self.trials))
+        angle = math.asin(math.sqrt(self.p)) + (not self.is_point) * ndtri(levels) / (2 * math.sqrt(self.trials))
         return np.asarray(np.round(self.trials * np.sin(np.clip(angle, 0, np.pi / 2)) ** 2))
 
     def maximiser(self, rows: Shares) -> dict[str, Estimate]:
@@ -126,7 +126,7 @@ class Categorical(Counts):
 
     @property
     def spread(self) -> float:
-        return 1.0
+        return float(max(self.probabilities) < 1)
 
     def admits(self, x: Floats) -> Any:
         """Another member of the family may have more values."""

@@ -8,7 +8,17 @@ from stochcheck.arrays import Floats, Ints
 from stochcheck.evidence.partition import BINS
 from stochcheck.evidence.table import GENERIC
 from stochcheck.laws.common.sampler import CALL_COST, Sampler, require_of_sampler
-from stochcheck.laws.mixture.cases import CONTINUOUS, COUNTS, EDGES, FEW_SETS, HETEROGENEOUS, TEXTBOOK, models, varying
+from stochcheck.laws.mixture.cases import (
+    CONTINUOUS,
+    COUNTS,
+    EDGES,
+    ENDS,
+    FEW_SETS,
+    HETEROGENEOUS,
+    TEXTBOOK,
+    models,
+    varying,
+)
 from stochcheck.laws.mixture.continuous import Tweedie
 from stochcheck.laws.mixture.law import Model, law
 from stochcheck.laws.mixture.oracle import Mixture
@@ -71,7 +81,7 @@ def whole_law(subject: Subject, model: Model, cells: int = BINS) -> View:
         0.6,
         SWITCHES,
         components=Choice([1]),
-        shape=Real(0.05, 1000, plain=3.0),
+        shape=Real(0.05, 1000, plain=3.0, beyond=[1e4]),
         **varying("scale"),
     ),
     DRAW,
@@ -85,10 +95,10 @@ def families(subject: Subject, model: Model) -> Experiment:
 
 @law.statistical(
     models(
-        [*FEW_SETS, "gaussian + tweedie"],
+        [*FEW_SETS, "gaussian + tweedie", *ENDS],
         0.35,
         EDGES[:3] + TEXTBOOK,
-        components=Choice((2, 2, 3, 3, 4, 8)),
+        components=Choice((2, 2, 3, 3, 4, 8), beyond=[80]),
         **varying("shape", "separation", "offset", "one_weight"),
     ),
     DRAW,

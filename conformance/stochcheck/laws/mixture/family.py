@@ -37,6 +37,11 @@ class Family(ABC):
     def spread(self) -> float:
         """About the standard deviation."""
 
+    @property
+    def is_point(self) -> bool:
+        """Whether all its mass is at one value, as at a closed end of a count's parameter."""
+        return self.counts and not self.spread
+
     def score(self, x: Floats) -> tuple[Floats, Floats]:
         """The log-density, and the size of the terms in its textbook form, which each round."""
         inside = self.admits(x)
@@ -59,6 +64,10 @@ class Family(ABC):
     @abstractmethod
     def near_quantiles(self, levels: Floats) -> Floats:
         """Values that are spread like the quantiles. They lay out data and cells, so they need not be exact."""
+
+    def log_density_towards_zero(self) -> float:
+        """The limit from above, for a density that starts at 0."""
+        return -np.inf
 
     def maximiser(self, rows: Shares) -> dict[str, Estimate]:
         """The weighted maximum-likelihood parameters. A family that need only climb has none."""

@@ -6,27 +6,27 @@ import numpy as np
 
 from stochcheck.arrays import Floats, Ints
 from stochcheck.evidence.tolerance import Comparison
-from stochcheck.laws.mixture.cases import AXES, EDGES, EVERY_SET, LOPSIDED, TEXTBOOK, models
+from stochcheck.laws.mixture.cases import AXES, DOCUMENTED, EDGES, ENDS, EVERY_SET, LOPSIDED, TEXTBOOK, models
 from stochcheck.laws.mixture.data import points
 from stochcheck.laws.mixture.law import Model, law
 from stochcheck.laws.mixture.oracle import Mixture, Scores
-from stochcheck.spec import Claims, Subject, close
+from stochcheck.spec import Claims, Integer, Real, Subject, close
 
 
 @law.numerical(
-    models(EVERY_SET, 1, EDGES + TEXTBOOK + LOPSIDED, **AXES),
+    models([*EVERY_SET, *ENDS], 1, EDGES + TEXTBOOK + LOPSIDED, **AXES),
     "mixture_log_density",
     formula="log p(x) = log sum over k of w_k f_k(x)",
     sharpen=True,
 )
 def log_density(subject: Subject, model: Model) -> Claims:
     """The log-density is the log of the weighted sum of the components' densities, also where they all underflow,
-    where supports differ and where a weight is 0. It is -inf where no component has support."""
+    where supports differ and where a weight is 0."""
     yield from against_oracle(subject, "mixture_log_density", model)
 
 
 @law.numerical(
-    models(EVERY_SET, 0.6, EDGES + TEXTBOOK + LOPSIDED, **AXES),
+    models([*EVERY_SET, *ENDS], 0.6, EDGES + TEXTBOOK + LOPSIDED, **AXES),
     "mixture_posterior",
     formula="P(k | x) = w_k f_k(x) / p(x)",
     sharpen=True,
@@ -37,9 +37,39 @@ def posterior(subject: Subject, model: Model) -> Claims:
     yield from against_oracle(subject, "mixture_posterior", model)
 
 
+FROM_ZERO = ("gamma", "weibull", "exponential", "lognormal", "gaussian + gamma", DOCUMENTED)
+
+
+@law.numerical(
+    models(FROM_ZERO, 0.1, TEXTBOOK[1:4], components=Integer(1, 3), shape=Real(0.05, 300, plain=3.0)),
+    "mixture_log_density",
+    may_refuse=True,
+)
+def edge_of_support(subject: Subject, model: Model) -> Claims:
+    """At 0, a density that starts there may count as 0 or as its limit from above. The log-density is never NaN, and
+    the other rows are not disturbed."""
+    right = Mixture.of(model).held_in(subject.precision)
+    x = np.append(0.0, points(right))
+    scores = right.scores(x)
+    claim = comparison("mixture_log_density", subject.mixture_log_density(model, x), scores, x)
+    limits = np.log(right.weights) + [one.log_density_towards_zero() for one in right.components]
+    conventions = np.logaddexp(scores.log_density[0], _sums_of_subsets(limits))
+    distances = np.where(conventions == claim.observed[0], 0, np.abs(conventions - claim.observed[0]))
+    expected = np.append(conventions[np.argmin(distances)], claim.expected[1:])
+    yield logarithms("the log-density", claim.observed, expected, scores.conditioning, x=x)
+
+
+def _sums_of_subsets(logs: Floats) -> Floats:
+    """Each component may follow its own convention."""
+    sums = np.array([-np.inf])
+    for term in logs:
+        sums = np.append(sums, np.logaddexp(sums, term))
+    return sums
+
+
 def against_oracle(subject: Subject, operation: str, model: Model) -> Claims:
     right = Mixture.of(model).held_in(subject.precision)
-    x = points(right, unsupported=operation == "mixture_log_density")
+    x = points(right)
     scores = right.scores(x)
     # Code that squeezes or broadcasts can be right on many rows and wrong on one.
     for rows in (slice(None), slice(1))[: 1 + (len(right.components) <= 2)]:

@@ -14,6 +14,7 @@ from stochcheck.laws.mixture.cases import (
     CONTINUOUS,
     COUNTS,
     EDGES,
+    ENDS,
     FEW_COUNTS,
     FEW_SETS,
     HETEROGENEOUS,
@@ -45,7 +46,7 @@ def as_given(right: Mixture, x: Floats) -> Floats | Ints:
 
 
 @law.numerical(
-    models(FEW_SETS, 0.2, EDGES[1:], components=Integer(1, 5), **varying("shape", "one_weight")),
+    models([*FEW_SETS, *ENDS], 0.2, EDGES[1:], components=Integer(1, 5), **varying("shape", "one_weight")),
     OBJECT,
     source=API,
     sharpen=True,
@@ -83,6 +84,7 @@ def score_claim(member: str, answer: Any, scores: Scores, x: Floats) -> Comparis
     models((*CONTINUOUS, *COUNTS), 0.15, components=Integer(1, 4), **varying("shape"), n=Integer(5, 20)),
     OBJECT,
     source=API,
+    oracle=False,
 )
 def object_batches(subject: Subject, model: Model, n: int, layout: int) -> Claims:
     """A seed fixes a sampler's draws bit for bit, however they are asked for: in one batch, one by one, or as
@@ -120,7 +122,8 @@ def object_draws(subject: Subject, model: Model) -> Experiment:
         0.2,
         [{"families": families, "components": 2, "shape": 0.5, "separation": 0.2} for families in FEW_COUNTS],
         shape=Real(0.05, 50, plain=3.0),
-        **varying("separation", "one_weight"),
+        separation=Real(0.2, 20, plain=3.0),
+        **varying("one_weight"),
     ),
     OBJECT,
     source=API,

@@ -47,7 +47,7 @@ class Step:
     scores: Scores
     weights: Estimate
     shares: dict[int, Shares]
-    """For each component that has mass, its rows."""
+    """For each component whose new parameters are specified, its rows."""
     parameters: dict[int, dict[str, Estimate]]
 
 
@@ -72,7 +72,7 @@ class Mixture:
         for one in self.components:
             if isinstance(one, Gaussian) and precision.eps * abs(one.mean) > 1e-3 * one.spread:
                 raise Abstain(f"{precision.name} cannot resolve a component at this offset")
-            if not precision.tiny**0.45 < one.spread < precision.tiny**-0.45:
+            if not one.is_point and not precision.tiny**0.45 < one.spread < precision.tiny**-0.45:
                 raise Abstain(f"{precision.name} cannot hold a variance at this scale")
         return self
 
@@ -125,7 +125,8 @@ class Mixture:
         split = scores.posterior * (weights / weights.sum())[:, None]
         masses = split.sum(axis=0)
         shares, parameters = {}, {}
-        for k in np.flatnonzero(masses).tolist():
+        # A component with all its mass at one value stays at the edge of its parameters, where floors are usual.
+        for k in (k for k, one in enumerate(self.components) if masses[k] and not one.is_point):
             own = split[:, k] > 0
             seen = Shares(x[own], split[own, k] / masses[k], scores.doubt[own, k], summing)
             if seen.collapse(self.components[k].spread):

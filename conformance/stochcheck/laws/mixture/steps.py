@@ -14,6 +14,7 @@ from stochcheck.laws.mixture.cases import (
     DATA,
     DOCUMENTED,
     EDGES,
+    ENDS,
     EVERY_SET,
     FEW_COUNTS,
     LOPSIDED,
@@ -29,7 +30,7 @@ from stochcheck.laws.mixture.functions import logarithms
 from stochcheck.laws.mixture.law import EM, Model, law
 from stochcheck.laws.mixture.oracle import Mixture, Step
 from stochcheck.laws.mixture.shares import Shares
-from stochcheck.spec import Abstain, Case, Claims, Integer, Real, Subject, close
+from stochcheck.spec import Abstain, Case, Choice, Claims, Integer, Real, Subject, close
 from stochcheck.subjects.faults import Raised
 
 STEP = "mixture_em_step"
@@ -45,7 +46,13 @@ LIGHT_DATA = [one | {"weighted": True, "layout": NORMALISED} for one in TEXTBOOK
 
 
 @law.numerical(
-    models(EVERY_SET, 1, [*EDGES, *TEXTBOOK, *LOPSIDED, *NEAR_THE_MAXIMUM, HARD_DATA, *LIGHT_DATA], **AXES, **DATA),
+    models(
+        [*EVERY_SET, *ENDS],
+        1,
+        [*EDGES, *TEXTBOOK, *LOPSIDED, *NEAR_THE_MAXIMUM, HARD_DATA, *LIGHT_DATA],
+        **AXES,
+        **DATA,
+    ),
     STEP,
     formula="r_ik = v_i P(k | x_i); w_k = sum_i r_ik / sum_i v_i; theta_k = argmax sum_i r_ik log f_k(x_i)",
     source=EM,
@@ -53,7 +60,7 @@ LIGHT_DATA = [one | {"weighted": True, "layout": NORMALISED} for one in TEXTBOOK
 )
 def em_step(subject: Subject, model: Model, rows: int, weighted: bool, outlier: float, layout: int) -> Claims:
     """One step gives the exact weighted maximiser of the weights and of each component's parameters. A Weibull or
-    Tweedie component need only not lower its expected log-likelihood."""
+    Tweedie component must not lower its expected log-likelihood."""
     before = Mixture.of(model).held_in(subject.precision)
     yield from against_formula(subject, before, *sample(before, rows, weighted, outlier, layout))
 
@@ -71,6 +78,7 @@ def em_step(subject: Subject, model: Model, rows: int, weighted: bool, outlier: 
     STEP,
     formula="sum_i v_i log p(x_i) never falls",
     source=EM,
+    oracle=False,
 )
 def monotone(subject: Subject, model: Model, rows: int, weighted: bool, layout: int, steps: int) -> Claims:
     """Over many steps, each from the last one's result, the weighted log-likelihood never falls. The climb ends early
@@ -90,6 +98,56 @@ def monotone(subject: Subject, model: Model, rows: int, weighted: bool, layout: 
         except Abstain:
             return
         if len(right.shares) < len(current.present):
+            return
+
+
+FAR, LEAST_GAIN, CLIMB = 0.1, 0.01, 8
+"""While a component's expected log-likelihood is this much a row below another's, a step must close this share of the
+gap. One damped Newton step does, and so does matching moments. So many steps show a parameter that never moves."""
+
+CLIMBING = ("weibull", "tweedie", "weibull + gaussian", "tweedie + gamma")
+DISPLACED = {"scale or mu": ("scale", "mu"), "shape or phi": ("shape", "phi")}
+
+
+@law.numerical(
+    models(
+        CLIMBING,
+        0.1,
+        [
+            {"families": families, "displaced": displaced, "factor": factor}
+            for families in CLIMBING[:2]
+            for displaced in DISPLACED
+            for factor in (0.25, 4.0)
+        ],
+        components=Integer(1, 3),
+        # Neither so skewed that moments say little, nor so narrow that a displaced start has no rows.
+        shape=Real(1, 10, plain=3.0),
+        displaced=Choice(list(DISPLACED)),
+        factor=Choice((0.25, 4.0)),
+        **varying("scale", "weighted"),
+    ),
+    STEP,
+    formula="Q(new) - Q(old) >= (Q(any) - Q(old)) / 100, where that gap exceeds 0.1 a row",
+    source=EM,
+)
+def em_gains(subject: Subject, model: Model, displaced: str, factor: float, weighted: bool, layout: int) -> Claims:
+    """Far from the maximum, every step raises a Weibull or Tweedie component's expected log-likelihood, whichever
+    of its parameters is off."""
+    truth = Mixture.of(model).held_in(subject.precision)
+    x, weights = sample(truth, 60 * len(truth.components), weighted, 0.0, layout)
+    x, weights, first = x[weights > 0], weights[weights > 0], truth.components[0]
+    moved = {name: getattr(first, name) * factor for name in DISPLACED[displaced] if hasattr(first, name)}
+    current = Mixture(truth.weights, [replace(first, **moved), *truth.components[1:]])
+    for _ in range(CLIMB):
+        right = current.step(x, weights, subject.precision)
+        if 0 not in right.shares or right.parameters[0]:
+            raise Abstain("the first component has no mass, or has an exact maximiser")
+        old, rows = current.components[0], right.shares[0]
+        # The law that the rows came from does no better than the maximiser, so the oracle need not find that.
+        gap = _expected(first, rows) - _expected(old, rows)
+        current = _normalised(stepped(subject, current, right, x, weights))
+        yield _no_lower(current.components[0], old, rows, 0, LEAST_GAIN * gap if gap > FAR else 0.0)
+        if not gap > FAR:
             return
 
 
@@ -132,13 +190,16 @@ def exact_parts(after: Mixture, right: Step) -> Iterator[Comparison]:
             )
 
 
-def _no_lower(new: Family, old: Family, rows: Shares, k: int) -> Comparison:
+def _no_lower(new: Family, old: Family, rows: Shares, k: int, gain: float = 0.0) -> Comparison:
     before, conditioning = rows.average(*old.score(rows.x))
-    # A row with a share below any format's resolution cannot have counted, though its new score may overflow.
+    quantity, least = f"the expected log-likelihood of a {old.name} component", before + gain
+    return logarithms(quantity, np.minimum(_expected(new, rows), least), np.array(least), conditioning, component=k)
+
+
+def _expected(one: Family, rows: Shares) -> float:
+    # A row with a share below any format's resolution cannot have counted, though its score may overflow.
     felt = rows.shares > 1e-30
-    after = rows.shares[felt] @ new.score(rows.x[felt])[0]
-    quantity = f"the expected log-likelihood of a {old.name} component"
-    return logarithms(quantity, np.minimum(after, before), np.array(before), conditioning, component=k)
+    return float(rows.shares[felt] @ one.score(rows.x[felt])[0])
 
 
 def _normalised(mixture: Mixture) -> Mixture:

@@ -9,8 +9,19 @@ import numpy as np
 from stochcheck.arrays import Floats
 from stochcheck.evidence.precision import FLOAT32
 from stochcheck.evidence.tolerance import Comparison
-from stochcheck.laws.common.operations import require_refusal_of_invalid
-from stochcheck.laws.mixture.cases import DATA, EVERY_SET, FEW_COUNTS, FEW_SETS, HETEROGENEOUS, WEIGHTS, models, varying
+from stochcheck.laws.common.operations import require_refusal_of_invalid, unless_nan
+from stochcheck.laws.mixture.cases import (
+    CONTINUOUS,
+    COUNTS,
+    DATA,
+    EVERY_SET,
+    FEW_COUNTS,
+    FEW_SETS,
+    HETEROGENEOUS,
+    WEIGHTS,
+    models,
+    varying,
+)
 from stochcheck.laws.mixture.data import points, sample
 from stochcheck.laws.mixture.draws import DRAW, sampler, whole_law
 from stochcheck.laws.mixture.functions import against_oracle, comparison
@@ -18,7 +29,7 @@ from stochcheck.laws.mixture.law import FUNCTIONS, MODEL, Model, X, law
 from stochcheck.laws.mixture.oracle import Mixture
 from stochcheck.laws.mixture.steps import STEP, against_formula, step_claims, stepped
 from stochcheck.laws.mixture.symmetries import OPERATIONS
-from stochcheck.spec import Case, Choice, Claims, Experiment, Real, Subject, holds, numbers
+from stochcheck.spec import Case, Choice, Claims, Experiment, Real, Subject, numbers
 from stochcheck.spec.space import Axis
 
 EXTREME: dict[str, Axis] = {
@@ -119,9 +130,9 @@ def _at_precision(claim: Comparison, coarser: float) -> Comparison:
 
 @law.numerical(
     models(
-        ("gamma", "exponential + weibull", "lognormal + tweedie", *FEW_COUNTS),
-        0.3,
-        [{"families": "poisson", "operation": operation} for operation in FUNCTIONS],
+        (*CONTINUOUS[1:], *COUNTS, "exponential + weibull", "lognormal + tweedie", *FEW_COUNTS),
+        0.4,
+        [{"families": family, "operation": operation} for family in COUNTS for operation in FUNCTIONS],
         **varying("shape", "separation", "one_weight"),
         operation=Choice(FUNCTIONS),
     ),
@@ -130,16 +141,18 @@ def _at_precision(claim: Comparison, coarser: float) -> Comparison:
     may_refuse=True,
 )
 def unsupported_rows(subject: Subject, operation: str, model: Model) -> Claims:
-    """A row that no component supports, such as a fraction among counts, is refused, or has log-density -inf and a
-    posterior without NaN. It does not disturb the other rows."""
+    """A row that no component supports, such as a fraction among counts, has log-density -inf, or is refused by
+    raising or by NaN. It does not disturb the other rows."""
     right = Mixture.of(model).held_in(subject.precision)
-    x = np.append(points(right), [-2.0, 1.5] if right.counts else [-2.0])
-    scores = right.scores(x)
-    claim = comparison(operation, subject.call(operation, model, x), scores, x)
-    if operation == "mixture_posterior":
-        yield holds(not np.isnan(claim.observed).any(), "the posterior", "no NaN", claim.observed[-1])
-        claim = replace(claim, expected=np.where(np.isfinite(scores.log_density)[:, None], claim.expected, np.nan))
-    yield claim
+    # Code that refuses a fraction may still answer for a count outside the support, so each gets a call.
+    for strays in ([], [1.5]) if right.counts else ([-2.0],):
+        x = np.append(points(right, unsupported=True), strays)
+        scores = right.scores(x)
+        unsupported = scores.log_density == -np.inf
+        claim = unless_nan(comparison(operation, subject.call(operation, model, x), scores, x), unsupported)
+        if operation == "mixture_posterior":  # There it has no right value.
+            claim = replace(claim, expected=np.where(unsupported[:, None], np.nan, claim.expected))
+        yield claim
 
 
 def _with(weights: tuple[float, ...] = (0.4, 0.6), **second: Any) -> dict[str, Model]:

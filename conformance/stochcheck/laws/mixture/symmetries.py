@@ -32,6 +32,7 @@ EACH_OPERATION: list[Case] = [{"operation": name, "components": 3, "layout": 1} 
         operation=Choice(OPERATIONS),
     ),
     *OPERATIONS,
+    oracle=False,
 )
 def order(subject: Subject, operation: str, model: Model, rows: int, weighted: bool, layout: int) -> Claims:
     """The order of the components and of the rows changes nothing but the order of the results."""
@@ -53,6 +54,7 @@ def order(subject: Subject, operation: str, model: Model, rows: int, weighted: b
     ),
     *OPERATIONS,
     formula="p'(c x + s) = p(x) / c",
+    oracle=False,
 )
 def equivariance(
     subject: Subject, operation: str, model: Model, rows: int, layout: int, factor: float, shift: float
@@ -70,6 +72,7 @@ def equivariance(
     models(("gaussian", HETEROGENEOUS, *FEW_COUNTS), 0.1, **SMALL, weighted=Choice([True])),
     STEP,
     formula="step(x, v) = step(x_i repeated v_i times, 1)",
+    oracle=False,
 )
 def repeated_rows(subject: Subject, model: Model, rows: int, layout: int) -> Claims:
     """A whole-number weight counts as that many copies of the row, and weight 0 as none."""

@@ -1,15 +1,17 @@
 """What must hold of a call, whatever the parameters: for any batch of points, and after any other call."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from stochcheck.arrays import Floats
 from stochcheck.laws.common.operations import NUDGE, require_own_answers
-from stochcheck.laws.tweedie.functions import CLOSED_FORMS, NUMERICAL, against_oracle, usual_inputs
+from stochcheck.laws.tweedie.cases import CORE
+from stochcheck.laws.tweedie.functions import CLOSED_FORMS, NUMERICAL, against_oracle, at_each_rate, usual_inputs
 from stochcheck.laws.tweedie.law import EXAMPLE, FUNCTIONS, law
 from stochcheck.laws.tweedie.oracle import Tweedie
-from stochcheck.spec import Claims, Space, Subject
+from stochcheck.spec import Abstain, Case, Choice, Claims, Space, Subject
 
 BATCHES: dict[str, Callable[[Floats], Floats]] = {
     "one point": lambda at: at[:1],
@@ -18,45 +20,56 @@ BATCHES: dict[str, Callable[[Floats], Floats]] = {
     "each twice": lambda at: np.repeat(at, 2),
     "all equal": lambda at: np.full(3, at[0]),
     "no zero": lambda at: at[at > 0],
+    "far apart": lambda at: np.array([at[at > 0].min(), at.max()]),
+    "the middle and far out": lambda at: np.array([np.median(at), at.max()]),
 }
 LONG, LONG_QUANTILES = 2**12 + 1001, 2**10 + 101
 """Past the sizes at which code starts to work in blocks or to interpolate. A quantile takes a search, so has fewer."""
+MOST_TERMS = 1e7
 
 
-def _at_the_example(operations: Sequence[str]) -> Space:
-    examples = [EXAMPLE | {"operation": name} for name in operations]
-    return Space({}, examples=examples, form=lambda case: case["operation"])
+def _over_the_range(operations: Sequence[str]) -> Space:
+    """Code keeps its caches and short cuts for where it is slow, which may be at either end of the rates."""
+    every = CORE.but(density=0.1, operation=Choice(operations, declinable=True))
+    return replace(every, examples=at_each_rate(operations, 0.01, 100.0, 1e4), costly=_away_from_the_example)
 
 
-@law.numerical(_at_the_example(FUNCTIONS), *FUNCTIONS)
+def _away_from_the_example(case: Case) -> bool:
+    return not EXAMPLE.items() <= case.items()
+
+
+@law.numerical(_over_the_range(FUNCTIONS), *FUNCTIONS)
 def batches(subject: Subject, operation: str, mu: float, phi: float, p: float) -> Claims:
-    """A point gets the right answer whatever comes with it: alone, sorted either way, or repeated."""
+    """A point gets the right answer whatever comes with it: alone, sorted either way, repeated, or with a wide gap to
+    the next."""
     right = Tweedie(mu, phi, p)
-    at = usual_inputs(operation, right)
+    at = usual_inputs(operation, right, subject.precision)
     for arrange in BATCHES.values():
         yield from against_oracle(subject, operation, right, arrange(at))
 
 
-@law.numerical(_at_the_example(FUNCTIONS), *FUNCTIONS)
+@law.numerical(_over_the_range(FUNCTIONS).only(at_each_rate(FUNCTIONS, 0.02, 40.0), _away_from_the_example), *FUNCTIONS)
 def many_points(subject: Subject, operation: str, mu: float, phi: float, p: float) -> Claims:
     """In a call with thousands of points, each still gets the right answer, in its place."""
     right = Tweedie(mu, phi, p)
     size = LONG_QUANTILES if operation == "tweedie_ppf" else LONG
-    at = usual_inputs(operation, right)
+    if size * right.rate > MOST_TERMS:
+        raise Abstain("a plain series could not be summed at so many points in one call here")
+    at = usual_inputs(operation, right, subject.precision)
     yield from against_oracle(subject, operation, right, subject.chance.choice(at, size))
 
 
-@law.numerical(_at_the_example(NUMERICAL), *NUMERICAL)
+@law.numerical(_over_the_range(NUMERICAL), *NUMERICAL)
 def successive_calls(subject: Subject, operation: str, mu: float, phi: float, p: float) -> Claims:
     """An answer is right just after a call that differs only in one parameter, and only slightly."""
     parameters = [mu, phi, p]
+    at = usual_inputs(operation, Tweedie(mu, phi, p), subject.precision)
     for nudged in (None, 0, 1, 2):
         if nudged is not None:
             parameters[nudged] *= NUDGE
         if operation in CLOSED_FORMS:
             yield from CLOSED_FORMS[operation](subject, *parameters)
         else:
-            at = usual_inputs(operation, Tweedie(mu, phi, p))
             yield from against_oracle(subject, operation, Tweedie(*parameters), at)
 
 

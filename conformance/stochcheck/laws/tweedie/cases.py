@@ -15,9 +15,9 @@ def _dispersion_or_rate(case: Case) -> Case:
     return {"phi": float(f"{Tweedie(mu, case['rate'], p).rate:.10g}")}  # The map is its own inverse.
 
 
-def rates(low: float, high: float) -> Real:
+def rates(low: float, high: float, *beyond: float) -> Real:
     # Poisson samplers change method near these rates, and exp(-rate) underflows at 745.
-    return Real(low, high, plain=min(max(low, 2.0), high), switches=(10, 30, 745))
+    return Real(low, high, plain=min(max(low, 2.0), high), switches=(10, 30, 745), beyond=beyond)
 
 
 # A sweep of the rate never meets a round dispersion, and users bring 1 more often than any other.
@@ -33,13 +33,13 @@ CORE = Space(
     {
         "mu": Real(1e-3, 1e6, plain=1.0),
         "p": Real(1.01, 1.99, plain=1.5, spacing="ends", switches=(1.5,)),
-        "rate": rates(0.01, 1e4),
+        "rate": rates(0.01, 1e4, 1e-3, 1e5),
     },
     examples=TEXTBOOK,
     costly=lambda case: case["phi"] in (1, 2),
     derive=_dispersion_or_rate,
 )
-DRAWS = CORE.but(rate=rates(0.01, 1e3))
+DRAWS = CORE.but(rate=rates(0.01, 1e3, 1e-3, 1e4))
 EXTREME = Space(
     {
         "mu": Real(1e-30, 1e30, plain=1.0),
@@ -52,8 +52,14 @@ EXTREME = Space(
 
 VARYING = Choice(("mu", "mu and phi", "phi", "mu, phi and p"), declinable=True)
 MANY_ROWS = Space(
-    {"mu": Real(1e-3, 5e3, plain=1.0), "p": Real(1.1, 1.9, plain=1.5, spacing="even"), "rate": Real(5, 30, plain=10.0)}
-    | {"varying": VARYING, "rows": Integer(1000, 1500), "layout": Layout()},
+    {
+        "mu": Real(1e-3, 5e3, plain=1.0),
+        "p": Real(1.1, 1.9, plain=1.5, spacing="even"),
+        "rate": Real(0.01, 30, plain=10.0),
+        "varying": VARYING,
+        "rows": Integer(1000, 1500),
+        "layout": Layout(),
+    },
     derive=_dispersion_or_rate,
     density=0.15,
 )

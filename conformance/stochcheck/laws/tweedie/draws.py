@@ -10,14 +10,14 @@ from stochcheck.laws.common.sampler import Sampler, require_of_sampler
 from stochcheck.laws.tweedie.cases import DRAWS, TEXTBOOK, rates
 from stochcheck.laws.tweedie.law import law
 from stochcheck.laws.tweedie.oracle import Tweedie
-from stochcheck.spec import RNG, Average, Direction, Experiment, Integer, Partition, Space, Subject, View
+from stochcheck.spec import RNG, Average, Direction, Experiment, Integer, Partition, Real, Space, Subject, View
 
 OVERHEAD = 4.0
 """A plain sampler spends a unit on each jump. This much more keeps low rates from taking all the draws."""
 
 
-def with_example(low: float, high: float, density: float) -> Space:
-    return replace(DRAWS.but(density, rate=rates(low, high)), examples=TEXTBOOK)
+def with_example(density: float, **axes: Real) -> Space:
+    return replace(DRAWS.but(density, **axes), examples=TEXTBOOK)
 
 
 def sampler(subject: Subject, mu: float, phi: float, p: float, cells: int = 32, **_: object) -> Sampler:
@@ -49,21 +49,21 @@ def score(name: str, right: Tweedie, partition: Partition) -> Direction:
         "power at the same variance": lambda factor: with_power(factor, True),
     }
     averages = {
-        "mean": Average("the mean", mu, lambda y: y.mean()),
-        "dispersion": Average("the mean squared distance from mu", right.variance, lambda y: np.mean((y - mu) ** 2)),
+        "mean": Average("the mean", mu, lambda y: y),
+        "dispersion": Average("the mean squared distance from mu", right.variance, lambda y: (y - mu) ** 2),
     }
     direction = partition.parameter(name, lambda factor: scaled[name](factor).tails, averages.get(name))
     return direction if name in averages else replace(direction, effect=None)
 
 
-@law.statistical(with_example(0.01, 1e3, density=2), "tweedie_rng", formula="E Y = mu", effort=14)
+@law.statistical(with_example(2), "tweedie_rng", formula="E Y = mu", effort=14)
 def mean(subject: Subject, mu: float, phi: float, p: float) -> Experiment:
     """The draws have mean mu."""
     made = sampler(subject, mu, phi, p)
     return made.experiment(View.of("draws", made.partition, [score("mean", Tweedie(mu, phi, p), made.partition)]))
 
 
-@law.statistical(with_example(0.01, 1e3, density=1), "tweedie_rng", formula="Var Y = phi mu^p", effort=10)
+@law.statistical(with_example(1), "tweedie_rng", formula="Var Y = phi mu^p", effort=10)
 def variance(subject: Subject, mu: float, phi: float, p: float) -> Experiment:
     """The draws have variance phi mu^p."""
     made = sampler(subject, mu, phi, p)
@@ -71,7 +71,9 @@ def variance(subject: Subject, mu: float, phi: float, p: float) -> Experiment:
     return made.experiment(View.of("draws", made.partition, [score("dispersion", Tweedie(mu, phi, p), made.partition)]))
 
 
-@law.statistical(with_example(0.01, 20, density=0.5), "tweedie_rng", formula="P(Y = 0) = exp(-rate)", effort=2)
+@law.statistical(
+    with_example(0.5, rate=rates(0.01, 20, 1e-3)), "tweedie_rng", formula="P(Y = 0) = exp(-rate)", effort=2
+)
 def zero_mass(subject: Subject, mu: float, phi: float, p: float) -> Experiment:
     """The share of exact zeros is exp(-rate), plus at most the share of sums so small that they underflow."""
     right = Tweedie(mu, phi, p)
@@ -85,7 +87,7 @@ def zero_mass(subject: Subject, mu: float, phi: float, p: float) -> Experiment:
 
 
 @law.statistical(
-    with_example(0.01, 1e3, density=1.5),
+    with_example(1.5),
     "tweedie_rng",
     formula="Y = G_1 + ... + G_N; N ~ Poisson(rate); G ~ Gamma(shape, scale)",
     effort=10,
@@ -113,6 +115,4 @@ def convolution(subject: Subject, mu: float, phi: float, p: float, terms: int) -
     )
 
 
-require_of_sampler(
-    law, DRAWS.but(rate=rates(0.1, 300)), "tweedie_rng", sampler, cheap={"mu": 2.0, "p": 1.4, "rate": 1.0}
-)
+require_of_sampler(law, DRAWS, "tweedie_rng", sampler, cheap={"mu": 2.0, "p": 1.4, "rate": 1.0})

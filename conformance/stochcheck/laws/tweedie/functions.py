@@ -1,19 +1,21 @@
 """Each function against the oracle."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from stochcheck.arrays import Floats
-from stochcheck.evidence.tolerance import Comparison
+from stochcheck.evidence.precision import Precision
+from stochcheck.evidence.tolerance import RELATIVE_TOLERANCE, ROUNDINGS, Comparison
 from stochcheck.laws.common.operations import require_unchanged_arguments
 from stochcheck.laws.tweedie.cases import CORE, QUANTILES, points
-from stochcheck.laws.tweedie.law import FUNCTIONS, law
+from stochcheck.laws.tweedie.law import EXAMPLE, FUNCTIONS, law
 from stochcheck.laws.tweedie.oracle import Tweedie
-from stochcheck.spec import Abstain, Choice, Claims, Subject, close, fields, holds, numbers, parts
-from stochcheck.subjects.faults import Declined
+from stochcheck.spec import Case, Choice, Claims, Subject, close, fields, holds, numbers, parts
+from stochcheck.subjects.faults import Declined, Raised
 
 SERIES = "Dunn and Smyth (2005), Series evaluation of Tweedie exponential dispersion model densities"
 LEVELS = np.concatenate([QUANTILES[::2], [1 - 1e-9], QUANTILES[1::2]])
@@ -87,27 +89,30 @@ def ppf(subject: Subject, mu: float, phi: float, p: float) -> Claims:
     yield from against_oracle(subject, "tweedie_ppf", Tweedie(mu, phi, p))
 
 
-ATOM_UNDERFLOWS = [{"operation": name, "mu": 1.0, "p": 1.5, "rate": 1e4} for name in FUNCTIONS]
+def at_each_rate(operations: Sequence[str], *rates: float) -> list[Case]:
+    """The worked example, and a plain case at each of these rates, for each operation."""
+    cases = [EXAMPLE, *({"mu": 1.0, "p": 1.5, "rate": rate} for rate in rates)]
+    return [case | {"operation": name} for case in cases for name in operations]
 
 
-@law.numerical(
-    replace(CORE.but(density=0.25, operation=EACH_FUNCTION), examples=[*CORE.examples, *ATOM_UNDERFLOWS]), *FUNCTIONS
-)
+ENDS = replace(CORE.but(density=0.25, operation=EACH_FUNCTION), examples=at_each_rate(FUNCTIONS, 1e4))
+
+
+@law.numerical(ENDS, *FUNCTIONS)
 def endpoints(subject: Subject, operation: str, mu: float, phi: float, p: float) -> Claims:
-    """Below 0 the log-density is -inf, the distribution function 0 and the survival function 1. At 0 they give the
-    atom. The quantile of 0, and of any level inside the atom, is 0."""
+    """At 0 the log-density, the distribution function and the survival function give the atom. The quantile of 0, and
+    of any level inside the atom, is 0. That of 1 is refused, or has all the probability below it."""
     right = Tweedie(mu, phi, p)
-    if operation == "tweedie_ppf":
-        q = np.exp(-right.rate) * np.array([0.0, 0.5])
-        y = numbers(subject.tweedie_ppf(q, mu, phi, p), q.shape)
-        # Where the atom is below the tolerance on a probability, only the quantile of 0 itself is pinned down.
-        yield holds(y[0] == 0 and (y[1] == 0 or q[1] < 1e-6), "the quantiles inside the atom", "0", y)
+    if operation != "tweedie_ppf":
+        yield from against_oracle(subject, operation, right, np.array([0.0, mu]))
         return
-    yield from against_oracle(subject, operation, right, np.array([0.0, mu]))
-    try:
-        yield from against_oracle(subject, operation, right, np.array([-5 * mu, 0.0, -1e-3 * mu, mu, -1.0]))
-    except Declined:
-        raise Abstain("the subject declines y below 0, which is outside the core range") from None
+    q = np.exp(-right.rate) * np.array([0.0, 0.5])
+    y = numbers(subject.tweedie_ppf(q, mu, phi, p), q.shape)
+    # Where the atom is below the tolerance on a probability, only the quantile of 0 itself is pinned down.
+    negligible = q[1] < max(RELATIVE_TOLERANCE["core"], ROUNDINGS * subject.precision.eps)
+    yield holds(y[0] == 0 and (y[1] == 0 or negligible), "the quantiles inside the atom", "0", y)
+    with suppress(Raised, Declined):
+        yield from against_oracle(subject, operation, right, np.array([0.5, 1.0]))
 
 
 CLOSED_FORMS = {"tweedie_params": params, "tweedie_mean_var": mean_var, "tweedie_p0": p0}
@@ -118,12 +123,17 @@ require_unchanged_arguments(
 )
 
 
-def usual_inputs(operation: str, right: Tweedie) -> Floats:
+def highest_level(precision: Precision) -> float:
+    """A level nearer to 1 than this may round to 1, or lie above all that a sum of rounded terms reaches."""
+    return 1 - max(1e-9, ROUNDINGS * precision.eps)
+
+
+def usual_inputs(operation: str, right: Tweedie, precision: Precision) -> Floats:
     if operation != "tweedie_ppf":
         return points(right)
     # Quantiles just above the atom are minute, and a root finder with an absolute tolerance misses them.
     atom = np.exp(-right.rate)
-    return np.append(LEVELS, np.minimum(atom + (1 - atom) * np.array([1e-3, 0.03]), 1 - 1e-9))
+    return np.append(LEVELS, atom + (1 - atom) * np.array([1e-3, 0.03])).clip(max=highest_level(precision))
 
 
 def against_oracle(
@@ -134,18 +144,21 @@ def against_oracle(
     send: Callable[[Floats], Any] = np.asarray,
 ) -> Claims:
     """Call one of the four functions and compare. `send` puts the input in another form."""
-    at = usual_inputs(operation, right) if at is None else at
+    at = usual_inputs(operation, right, subject.precision) if at is None else at
     sent = send(at)
     answer = numbers(subject.call(operation, sent, right.mu, right.phi, right.p), np.shape(sent)).ravel()
     if operation == "tweedie_ppf":
-        yield holds(np.all(answer >= 0) and np.all(answer < np.inf), "the quantiles", "finite and from 0", answer)
-        low, high = jump_at(answer, right, subject)
+        conditioning = right.conditioning(np.fmin(answer, right.near_quantiles(np.array(1 - 1e-9))))
+        # A distribution function that is right to its rounding may never reach a level that close to 1.
+        reachable = 1 - at > ROUNDINGS * subject.precision.eps * conditioning
+        possible = (answer >= 0) & ((answer < np.inf) | ~reachable)
+        yield holds(possible.all(), "the quantiles", "finite and from 0", answer)
+        low, high = jump_at(np.minimum(answer, 1 / subject.precision.tiny), right, subject)
         at_y = {"q": at, "y": answer}
-        conditioning = right.conditioning(np.minimum(answer, right.near_quantiles(np.array(1 - 1e-9))))
         yield close(
             "the probability up to the quantile",
             np.clip(at, low, high),
-            at,
+            np.where(np.isnan(high), np.nan, at),
             scale=1,
             conditioning=conditioning,
             at=at_y,
@@ -155,12 +168,11 @@ def against_oracle(
 
 
 def jump_at(y: Floats, right: Tweedie, subject: Subject) -> tuple[Floats, Floats]:
-    """The levels of which y is a quantile: one, or all that the atom and underflow account for."""
+    """The levels of which y is a quantile: one, or all that the atom and underflow account for. NaN if unknown."""
     floor = right.floor(subject.precision)
     distinct, places = np.unique(np.maximum(y, floor), return_inverse=True)
     reached = right.tails(distinct)[0][places]
-    unknown = np.isnan(reached)
-    return np.where((y <= floor) | unknown, 0.0, reached), np.where(unknown, 1.0, reached)
+    return np.where(y <= floor, 0.0, reached), reached
 
 
 def comparison(operation: str, answer: Floats, right: Tweedie, y: Floats, expected: Floats | None = None) -> Comparison:

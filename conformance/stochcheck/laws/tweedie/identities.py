@@ -4,7 +4,7 @@ import numpy as np
 from numpy.polynomial.legendre import leggauss
 
 from stochcheck.laws.tweedie.cases import CORE, points
-from stochcheck.laws.tweedie.functions import LEVELS
+from stochcheck.laws.tweedie.functions import LEVELS, highest_level
 from stochcheck.laws.tweedie.law import law
 from stochcheck.laws.tweedie.oracle import Tweedie
 from stochcheck.spec import Choice, Claims, Subject, close, numbers
@@ -13,7 +13,7 @@ SOME = CORE.but(density=0.2)
 SCALED = ("tweedie_logpdf", "tweedie_cdf", "tweedie_sf")
 
 
-@law.numerical(SOME, "tweedie_cdf", "tweedie_sf", formula="F(y) + S(y) = 1")
+@law.numerical(SOME, "tweedie_cdf", "tweedie_sf", formula="F(y) + S(y) = 1", oracle=False)
 def complement(subject: Subject, mu: float, phi: float, p: float) -> Claims:
     """The distribution and survival functions sum to 1."""
     right = Tweedie(mu, phi, p)
@@ -22,18 +22,20 @@ def complement(subject: Subject, mu: float, phi: float, p: float) -> Claims:
     yield close("their sum", total, np.ones_like(y), scale=2, conditioning=2 * right.conditioning(y), at={"y": y})
 
 
-@law.numerical(SOME, "tweedie_cdf", "tweedie_ppf", formula="F(Q(q)) = q, for q above the atom")
+@law.numerical(SOME, "tweedie_cdf", "tweedie_ppf", formula="F(Q(q)) = q, for q above the atom", oracle=False)
 def round_trip(subject: Subject, mu: float, phi: float, p: float) -> Claims:
     """The distribution function undoes the quantile."""
     right = Tweedie(mu, phi, p)
     atom = right.tails(np.array([right.floor(subject.precision)]))[0]
-    q = np.minimum(atom + (1 - atom) * LEVELS, 1 - 1e-9)
+    q = np.minimum(atom + (1 - atom) * LEVELS, highest_level(subject.precision))
     y = numbers(subject.tweedie_ppf(q, mu, phi, p), q.shape)
     conditioning = 2 * right.conditioning(np.minimum(y, right.near_quantiles(np.array(1 - 1e-9))))
-    yield close("F(Q(q))", subject.tweedie_cdf(y, mu, phi, p), q, scale=2, conditioning=conditioning, at={"q": q})
+    infinite = y == np.inf  # No distribution function need take that. `ppf` judges whether it is right.
+    reached = np.where(infinite, 1.0, numbers(subject.tweedie_cdf(np.where(infinite, mu, y), mu, phi, p), q.shape))
+    yield close("F(Q(q))", reached, q, scale=2, conditioning=conditioning, at={"q": q})
 
 
-@law.numerical(SOME, "tweedie_logpdf", "tweedie_cdf", formula="F(b) - F(a) = integral of f from a to b")
+@law.numerical(SOME, "tweedie_logpdf", "tweedie_cdf", formula="F(b) - F(a) = integral of f from a to b", oracle=False)
 def integral(subject: Subject, mu: float, phi: float, p: float) -> Claims:
     """The density integrates to the rise of the distribution function."""
     right = Tweedie(mu, phi, p)
@@ -56,7 +58,10 @@ def integral(subject: Subject, mu: float, phi: float, p: float) -> Claims:
 
 
 @law.numerical(
-    SOME.but(operation=Choice(SCALED, declinable=True)), *SCALED, formula="c Y ~ Tweedie(c mu, c^(2-p) phi, p)"
+    SOME.but(operation=Choice(SCALED, declinable=True)),
+    *SCALED,
+    formula="c Y ~ Tweedie(c mu, c^(2-p) phi, p)",
+    oracle=False,
 )
 def scaling(subject: Subject, operation: str, mu: float, phi: float, p: float) -> Claims:
     """A change of units changes only the mean and the dispersion."""

@@ -9,11 +9,16 @@ from scipy.special import gammainc, gammaincc, gammaincinv, logsumexp
 from stochcheck.arrays import Floats
 from stochcheck.evidence.partition import BINS, Partition, levels
 from stochcheck.evidence.precision import Precision
+from stochcheck.evidence.tolerance import ROUNDINGS
 from stochcheck.laws.common.special import log_gamma_density, log_poisson
 from stochcheck.spec import Abstain
 
 LARGEST_SHAPE = 2e6
 """Above this Gamma shape, SciPy cuts its series for the incomplete Gamma function short, and the tails abstain."""
+
+ROUNDINGS_OF_A_TERM = 12
+"""Each large term is a count times a logarithm, or a log-Gamma, made in a few operations of an ulp or two each. With
+the usual 64, a distribution function in single precision could be anything at all from a rate of 2,000."""
 
 UNDERFLOW = 760.0
 """A tail whose Chernoff bound is below exp(-UNDERFLOW) is 0 in doubles."""
@@ -47,12 +52,13 @@ class Tweedie:
         return float(2 * abs(np.log(self.mu)) + 2 / (2 - self.p) + 2 / (self.p - 1))
 
     def conditioning(self, y: Floats) -> Floats:
-        """The size of the terms that cancel in the log-density at y, which each round."""
+        """How far rounding can move the log-density at y, from the sizes of the terms that cancel in it."""
         jumps = self._likeliest_jumps(y) + 1
         shapes = jumps * (1 + self.shape)
         logarithms = np.abs(np.log(np.where(y > 0, y, self.scale) / self.scale)) + np.log(shapes) + abs(np.log(self.mu))
-        sizes: Floats = self.rate * self.parameter_conditioning + np.abs(y) / self.scale + shapes * logarithms
-        return sizes
+        sizes = self.rate * self.parameter_conditioning + np.abs(y) / self.scale + shapes * logarithms
+        bound: Floats = self.parameter_conditioning + sizes * ROUNDINGS_OF_A_TERM / ROUNDINGS
+        return bound
 
     def logpdf(self, y: Floats) -> Floats:
         result = np.where(y == 0, -self.rate, -np.inf)

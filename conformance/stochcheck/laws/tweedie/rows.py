@@ -16,8 +16,8 @@ from stochcheck.spec import RNG, Claims, Experiment, Space, Subject, View, close
 from stochcheck.subjects.faults import Raised
 
 DISTINCT_ROWS = 11
-TRIES_BEFORE_REFUSAL = 20
-"""Code that broadcasts by accident may raise on most calls and answer, wrongly, on a few."""
+FEW, TRIES_BEFORE_REFUSAL = 5, 20
+"""With so few rows, code for scalars may raise on most calls and broadcast by accident, wrongly, on the rest."""
 
 
 def per_row(
@@ -65,18 +65,23 @@ def per_row_draws(
     arguments = (*row_arguments(laws, order, varying), rows, RNG)
     answered_before = False
 
-    def draw(calls: int) -> Floats:
+    def one_call() -> Floats:
+        return draws(subject.tweedie_rng(*arguments), (rows,), low=0)
+
+    def among_refusals(calls: int) -> Floats:
         nonlocal answered_before
         answers: list[Floats] = []
         for _ in range(calls if answered_before else max(calls, TRIES_BEFORE_REFUSAL)):
-            # A refusal is allowed, so only the answers are judged.
             with suppress(Raised):
-                answers.append(draws(subject.tweedie_rng(*arguments), (rows,), low=0))
+                answers.append(one_call())
             if len(answers) == calls:
                 break
         if not (answered_before := answered_before or bool(answers)):
-            answers.append(draws(subject.tweedie_rng(*arguments), (rows,), low=0))
+            answers.append(one_call())
         return np.reshape(answers, (-1, rows))
+
+    def draw(calls: int) -> Floats:
+        return among_refusals(calls) if rows <= FEW else np.array([one_call() for _ in range(calls)])
 
     def view(index: int) -> View:
         cells = laws[index].partition(subject.precision, 16)
@@ -91,6 +96,8 @@ def per_row_draws(
 
 def _declare(cases: Space, suffix: str, level: Level, rows: str) -> None:
     each_way = [{"operation": name, "varying": varying} for name in FUNCTIONS for varying in VARYING.values]
+    lowest = cases.axes["rate"].landmarks()[0]
+    each_way += [{"operation": name, "rate": lowest, "layout": 1} for name in FUNCTIONS]
     law.numerical(
         replace(
             cases.but(density=0.05, operation=EACH_FUNCTION),
@@ -103,9 +110,10 @@ def _declare(cases: Space, suffix: str, level: Level, rows: str) -> None:
         statement=f"Given parameters for each of {rows} rows, a function answers as it does row by row, or refuses.",
         level=level,
         may_refuse=True,
+        oracle=False,
     )(per_row)
     law.statistical(
-        cases,
+        replace(cases, examples=[{"varying": varying, "rate": lowest, "layout": 1} for varying in VARYING.values]),
         "tweedie_rng",
         name=f"per_row_draws{suffix}",
         statement=f"Given parameters for each of {rows} rows, the sampler follows each row's law, or refuses.",

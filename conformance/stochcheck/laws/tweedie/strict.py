@@ -9,14 +9,23 @@ import numpy as np
 from stochcheck.arrays import Floats
 from stochcheck.evidence.precision import FLOAT32, FLOAT64
 from stochcheck.evidence.tolerance import Comparison
-from stochcheck.laws.common.operations import require_refusal_of_invalid
+from stochcheck.laws.common.operations import require_refusal_of_invalid, unless_nan
 from stochcheck.laws.tweedie.cases import CORE, EXTREME
 from stochcheck.laws.tweedie.draws import OVERHEAD, sampler
-from stochcheck.laws.tweedie.functions import CLOSED_FORMS, EACH_FUNCTION, NUMERICAL, against_oracle
+from stochcheck.laws.tweedie.functions import (
+    CLOSED_FORMS,
+    EACH_FUNCTION,
+    ENDS,
+    NUMERICAL,
+    against_oracle,
+    at_each_rate,
+    comparison,
+)
 from stochcheck.laws.tweedie.law import FUNCTIONS, law
 from stochcheck.laws.tweedie.oracle import Tweedie
 from stochcheck.spec import Choice, Claims, Experiment, Real, Subject, View, close, holds, numbers
 
+OF_Y = FUNCTIONS[:3]
 FAR_EXPONENTS = np.array([20.0, 30, 45, 100, 250, 600])
 
 FORMS: dict[str, Callable[[Floats], Any]] = {
@@ -58,12 +67,26 @@ def far_tails(subject: Subject, operation: str, mu: float, phi: float, p: float)
 
 def _far_quantiles(subject: Subject, right: Tweedie, lower_levels: Floats) -> Claims:
     # Powers of two, so that 1 - q is exact.
-    q = np.concatenate([lower_levels, 1 - subject.precision.eps * 2.0 ** np.array([4, 12])])
+    q = np.concatenate([lower_levels[lower_levels > 0], 1 - subject.precision.eps * 2.0 ** np.array([4, 12])])
     y = numbers(subject.tweedie_ppf(q, right.mu, right.phi, right.p), q.shape)
     yield holds(np.all((y >= 0) & (y < np.inf)), "the quantiles", "finite and from 0", y)
     wanted, reached = np.minimum(q, 1 - q), np.where(q < 0.5, *right.tails(y))
     conditioning = wanted * right.conditioning(np.minimum(y, right.at_exponents(FAR_EXPONENTS, +1)[-1]))
+    wanted = np.where(np.isnan(reached), np.nan, wanted)
     yield close("the tail beyond the quantile", reached, wanted, conditioning=conditioning, at={"q": q, "y": y})
+
+
+@law.numerical(
+    replace(ENDS.but(0.1, operation=Choice(OF_Y, declinable=True)), examples=at_each_rate(OF_Y, 1e4)),
+    *OF_Y,
+    level="strict",
+    may_refuse=True,
+)
+def below_zero(subject: Subject, operation: str, mu: float, phi: float, p: float) -> Claims:
+    """Below 0 the log-density is -inf, the distribution function 0 and the survival function 1, or the answer is
+    NaN or a refusal. The other points of the call are not disturbed."""
+    y = np.array([-5 * mu, 0.0, -1e-3 * mu, mu, -1.0])
+    yield unless_nan(comparison(operation, subject.call(operation, y, mu, phi, p), Tweedie(mu, phi, p), y), y < 0)
 
 
 # Libraries change method near the ends of p. A sweep seldom meets that with the other parameters ordinary.
