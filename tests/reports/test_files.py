@@ -17,8 +17,8 @@ from stochcheck.cli import app
 from stochcheck.engine.session import blank_report
 from stochcheck.errors import UsageError
 from stochcheck.plan import Plan
-from stochcheck.report import files, schema
-from tests.reports.records import STORED, check_of, failing, keeping, stochcheck
+from stochcheck.report import files, ownership, schema
+from tests.reports.records import STORED, awkward, check_of, failing, keeping, stochcheck
 
 PUBLISHED = Path(__file__).parents[2] / "docs" / "report.schema.json"
 
@@ -63,6 +63,15 @@ def test_the_start_of_a_run_replaces_every_older_format(tmp_path):
     del written[files.PREVIOUS]
     assert len(written) == 4
     assert all(b"incomplete" in text.lower() and b"claims.py" not in text for text in written.values())
+
+
+@pytest.mark.parametrize("made", [awkward, keeping, lambda: keeping("waived"), lambda: blank_report(Plan(), None)])
+def test_whatever_is_written_is_known_as_ours_even_with_other_line_ends(tmp_path, made):
+    files.write(made(), tmp_path)
+    for path in tmp_path.iterdir():
+        assert ownership.is_ours(path), path.name
+        path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+        assert ownership.is_ours(path), path.name
 
 
 def test_a_renderers_fault_costs_only_its_own_file(tmp_path, monkeypatch, caplog):

@@ -1,9 +1,14 @@
 """`stochcheck.run`"""
 
+import contextlib
+import os
+from pathlib import Path
 from typing import Any
 
 from stochcheck.api.arguments import Config, SubjectLike, set_up, surroundings
 from stochcheck.engine import session
+from stochcheck.errors import UsageError
+from stochcheck.report import files
 from stochcheck.report.record import Report
 
 
@@ -15,9 +20,14 @@ def run(subject: SubjectLike = None, *, config: Config = True, **options: Any) -
     override the nearest settings file, or the one that `config` names. `config=False` reads none. Files are written
     only if `out` is given. Raises UsageError if the options or the subject cannot be used.
     """
-    setup = set_up(subject, config, options)
+    try:
+        setup = set_up(subject, config, options)
+    except UsageError:
+        if isinstance(options.get("out"), str | os.PathLike):
+            files.set_aside_if_idle(Path(options["out"]))
+        raise
     out = setup.out.absolute() if setup.out and options.get("out") is not None else None
-    with surroundings(setup):
+    with files.held(out) if out else contextlib.nullcontext(), surroundings(setup):
         report = session.run(setup.plan, out, setup.workers, hosts=setup.hosts)
     if report.stopped == session.INTERRUPTED:
         raise KeyboardInterrupt

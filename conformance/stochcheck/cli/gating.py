@@ -129,21 +129,21 @@ def merge(
     out: Annotated[Path, Option(metavar="DIR", help="Where the merged reports go.")] = LATEST,
 ) -> None:
     """Join the shards of a run. The verdict and the exit status are those of one whole run."""
-    from stochcheck.engine.session import claim
     from stochcheck.gate import merging
     from stochcheck.report import files
 
     paths = [files.locate(path).resolve() for path in shards]
-    if (out / files.RECORD).resolve() in paths:
+    if any(out.resolve() / name in paths for name in (files.RECORD, files.PREVIOUS, files.OTHER_PREVIOUS)):
         raise UsageError(f"the merged report would replace the shard in {out}: choose another --out")
-    files.set_aside(out)
-    if repeated := [shard for index, shard in enumerate(shards) if paths[index] in paths[:index]]:
-        raise UsageError(f"{repeated[0]} is given twice")
-    reports = {path: files.read(path) for path in shards}
-    merged = merging.merge(reports)
-    merged.directory = os.path.relpath(paths[0].parent / reports[shards[0]].directory, out.resolve())
-    claim(merged, out)
-    conclude(merged, out)
+    with files.held(out):
+        files.set_aside(out)
+        if repeated := [shard for index, shard in enumerate(shards) if paths[index] in paths[:index]]:
+            raise UsageError(f"{repeated[0]} is given twice")
+        reports = {path: files.read(path) for path in shards}
+        merged = merging.merge(reports)
+        merged.directory = os.path.relpath(paths[0].parent / reports[shards[0]].directory, out.resolve())
+        files.claim(merged, out)
+        conclude(merged, out)
 
 
 def _finished(path: Path, only: list[str] | None) -> "Report":

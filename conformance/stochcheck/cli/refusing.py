@@ -38,8 +38,7 @@ def _set_aside(out: Path | None, config: Path | None, no_config: bool) -> None:
     from stochcheck.gate import settings
     from stochcheck.report import files
 
-    with contextlib.suppress(OSError):  # The refusal is the thing to report.
-        files.set_aside(out or (None if no_config else settings.out_folder(config)) or LATEST)
+    files.set_aside_if_idle(out or (None if no_config else settings.out_folder(config)) or LATEST)
 
 
 def _value_of(option: str, words: list[str]) -> Path | None:

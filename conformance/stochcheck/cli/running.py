@@ -40,40 +40,44 @@ def run(
 
     Exit status: 0 it conforms; 1 it does not; 2 nothing could be judged; 3 the run is incomplete.
     """
-    # An interruption waits until the last run's report has been replaced, so that it cannot pass for this one's.
-    with _uninterrupted(), leaving_no_older_report(out, config, no_config):
-        from stochcheck.engine import session
-        from stochcheck.gate import settings
+    with contextlib.ExitStack() as stack:
+        # An interruption waits until the last run's report has been replaced, so that it cannot pass for this one's.
+        with _uninterrupted():
+            from stochcheck.engine import session
+            from stochcheck.gate import settings
+            from stochcheck.report import files
 
-        if config and no_config:
-            raise UsageError("give --config or --no-config, not both")
-        setup = settings.set_up(
-            None if no_config else settings.find(config),
-            subject=subject,
-            python=python,
-            command=command,
-            only=only or None,
-            level=level,
-            profile=profile,
-            seed=seed,
-            alpha=alpha,
-            timeout=timeout,
-            memory=memory,
-            extensions=extensions or None,
-            out=None if out is None else str(out),
-            workers=workers,
-            tx=tx or None,
-            shard=shard,
-        )
-        out = setup.out or LATEST
-        session.claim(session.blank_report(setup.plan, out), out)
+            with leaving_no_older_report(out, config, no_config):
+                if config and no_config:
+                    raise UsageError("give --config or --no-config, not both")
+                setup = settings.set_up(
+                    None if no_config else settings.find(config),
+                    subject=subject,
+                    python=python,
+                    command=command,
+                    only=only or None,
+                    level=level,
+                    profile=profile,
+                    seed=seed,
+                    alpha=alpha,
+                    timeout=timeout,
+                    memory=memory,
+                    extensions=extensions or None,
+                    out=None if out is None else str(out),
+                    workers=workers,
+                    tx=tx or None,
+                    shard=shard,
+                )
+            out = setup.out or LATEST
+            stack.enter_context(files.held(out))
+            files.claim(session.blank_report(setup.plan, out), out)
 
-    from stochcheck.report import terminal
+        from stochcheck.report import terminal
 
-    folder = out.absolute()
-    with terminal.progress(terminal.Screen(file=sys.stderr)) as on_progress, contextlib.chdir(setup.directory):
-        report = session.run(setup.plan, folder, setup.workers, on_progress, setup.hosts)
-    conclude(report, out)
+        folder = out.absolute()
+        with terminal.progress(terminal.Screen(file=sys.stderr)) as on_progress, contextlib.chdir(setup.directory):
+            report = session.run(setup.plan, folder, setup.workers, on_progress, setup.hosts)
+        conclude(report, out)
 
 
 def conclude(report: "Report", out: Path) -> NoReturn:

@@ -35,11 +35,12 @@ def run(
     """Judge the plan's subject, and write the report to `out` if given. Raises UsageError if nothing can be judged.
 
     `workers` run on this machine: by default one for each core, or none where `hosts` names xdist gateways.
+    The caller holds `out`, with `files.held`.
     """
     started = time.perf_counter()
     report = blank_report(plan, out)
     if out is not None:
-        claim(report, out)
+        files.claim(report, out)
     try:
         report.stopped = _judge(report, workers, hosts, on_progress)
     except UsageError as error:
@@ -51,7 +52,7 @@ def run(
         report.seconds = round(time.perf_counter() - started, 2)
         report = decided(report)
         if out is not None:
-            files.write(report, out)
+            files.write(report, out, claimed=True)
     return report
 
 
@@ -64,14 +65,6 @@ def blank_report(plan: Plan, out: Path | None) -> Report:
         directory=os.path.relpath(Path.cwd(), out.resolve()) if out else ".",
         subject=SubjectInfo(name=plan.target.name),
     )
-
-
-def claim(report: Report, out: Path) -> None:
-    """Write an unfinished report. From here on, no earlier one can be mistaken for this run's."""
-    try:
-        files.write(report, out)
-    except OSError as error:
-        raise UsageError(f"cannot write the report to {out}: {error.strerror}") from None
 
 
 def _judge(

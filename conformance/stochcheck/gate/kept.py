@@ -12,6 +12,7 @@ from pydantic import ValidationError
 from stochcheck.errors import UsageError
 from stochcheck.plan import Draws, KeptCase, explain_invalid
 from stochcheck.report import files
+from stochcheck.report.locking import locked
 from stochcheck.report.record import Finding, Report
 
 MOST_BYTES = 8 << 20
@@ -32,17 +33,23 @@ def _case(line: bytes, place: str) -> KeptCase:
 
 
 def keep(report: Report, only: Sequence[str], path: Path) -> list[KeptCase]:
-    """Add the report's failing cases to the file, and return those that are new."""
-    cases = read(path)
-    before = len(cases)
-    for check in report.checks:
-        for finding in check.findings if check.is_among(only) else ():
-            if not any((known.check, known.case) == (check.id, finding.case) for known in cases):
-                cases.append(KeptCase(check=check.id, case=finding.case, draws=draws_of(finding, report.seed)))
-    if len(cases) > before:
-        lines = "".join(json.dumps(case.model_dump(exclude_none=True)) + "\n" for case in cases)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        files.write_atomically(path.resolve(), lines)
+    """Add the report's failing cases after the lines that the file has, and return those that are new."""
+    if path.exists() and not path.is_file():
+        raise UsageError(f"{path} is not a plain file, so cases cannot be kept in it")
+    failed = [(check.id, finding) for check in report.checks if check.is_among(only) for finding in check.findings]
+    if not failed:
+        return []
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with locked(path):
+        cases = read(path)
+        before = len(cases)
+        for check, finding in failed:
+            if not any((known.check, known.case) == (check, finding.case) for known in cases):
+                cases.append(KeptCase(check=check, case=finding.case, draws=draws_of(finding, report.seed)))
+        if added := [json.dumps(case.model_dump(exclude_none=True)) + "\n" for case in cases[before:]]:
+            text = path.read_bytes().decode() if path.exists() else ""
+            gap = "\n" if text and not text.endswith("\n") else ""
+            files.write_atomically(path.resolve(), text + gap + "".join(added))
     return cases[before:]
 
 

@@ -11,6 +11,7 @@ from rich.text import Text
 
 from stochcheck.report import summary, wording
 from stochcheck.report.files import PAGE
+from stochcheck.report.ownership import is_ours
 from stochcheck.report.record import CheckResult, Report
 from stochcheck.report.text import barred, one_line, shortened
 
@@ -67,7 +68,7 @@ def show(report: Report, record: Path, console: Console, folder: Path | None = N
     _show_laws(report, console)
     say(console, (f"\n{report.verdict.upper()}", f"bold {STYLES[report.verdict]}"), f" {wording.conclusion(report)}")
     page = (folder or record.parent) / PAGE
-    say(console, f"{report.seconds:.1f} s; the report is {page if page.is_file() else record}")
+    say(console, f"{report.seconds:.1f} s; the report is {page if is_ours(page) else record}")
 
 
 def show_failure(check: CheckResult, replay: str | None, console: Console) -> None:
