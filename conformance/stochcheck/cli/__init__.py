@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs when it runs, so that `--help` is quick."""
 
+import os
 import signal
 import sys
 
@@ -7,7 +8,7 @@ import typer
 
 from stochcheck.cli import gating, listing, refusing, rendering, replaying, running, starting
 from stochcheck.errors import UsageError
-from stochcheck.startup import collect_less
+from stochcheck.startup import collect_less, fill_standard_streams
 
 app = typer.Typer(
     help="Check an implementation of statistical laws against their spec.",
@@ -24,6 +25,7 @@ for group in (starting, rendering, gating):
 
 
 def main() -> None:
+    fill_standard_streams()
     collect_less()
     # CI cancels a job with SIGTERM, which should end a run as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -48,5 +50,8 @@ def main() -> None:
 def _leave(message: str, status: int) -> None:
     from stochcheck.report.text import barred
 
-    print(f"stochcheck: {barred(message)}", file=sys.stderr)
+    try:
+        print(f"stochcheck: {barred(message)}", file=sys.stderr)
+    except OSError:  # Nobody is reading. Python would flush the stream again as it exits, and change the status.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
     sys.exit(status)
