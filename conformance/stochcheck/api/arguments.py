@@ -3,14 +3,16 @@
 import contextlib
 import os
 import sys
+import warnings
 from collections.abc import Iterator
 from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeAlias
 
 from stochcheck.errors import UsageError
-from stochcheck.gate import settings
+from stochcheck.gate import overlooked, settings
 from stochcheck.gate.settings import Setup
+from stochcheck.startup import fill_standard_streams
 
 SubjectLike: TypeAlias = str | os.PathLike[str] | ModuleType | None
 Config: TypeAlias = str | os.PathLike[str] | bool
@@ -28,8 +30,16 @@ def set_up(subject: SubjectLike, config: Config, options: dict[str, Any], start:
 
     options = {key: plain(value) for key, value in options.items()}
     options |= {key: [options[key]] for key in LISTS if isinstance(options.get(key), str)}
-    found = settings.find(None if config is True else Path(config), start) if config else None
-    return settings.set_up(found, subject=_name(subject), **options)
+    fill_standard_streams()
+    found, name = None, _name(subject)
+    if config:
+        named = None if config is True else Path(config)
+        found = settings.find(named, start)
+        overlooked.refuse(found, named, has_subject=(name, options.get("command")) != (None, None), start=start)
+    setup = settings.set_up(found, subject=name, **options)
+    if setup.plan.target.is_unnamed:
+        warnings.warn(f"no subject is named, so this judges {setup.plan.target.title}", stacklevel=3)
+    return setup
 
 
 @contextlib.contextmanager

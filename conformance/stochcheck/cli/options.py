@@ -9,7 +9,7 @@ SubjectArgument = Annotated[
     str | None,
     Argument(
         metavar="[SUBJECT]",
-        help="A .py or .R file, a module or a bundled adapter. [default: stochref]",
+        help="A .py or .R file, a module or a bundled adapter. [default: as the settings say; with none, stochref]",
         show_default=False,
     ),
 ]

@@ -44,14 +44,17 @@ def run(
         # An interruption waits until the last run's report has been replaced, so that it cannot pass for this one's.
         with _uninterrupted():
             from stochcheck.engine import session
-            from stochcheck.gate import settings
+            from stochcheck.gate import overlooked, settings
             from stochcheck.report import files
 
             with leaving_no_older_report(out, config, no_config):
                 if config and no_config:
                     raise UsageError("give --config or --no-config, not both")
+                found = None if no_config else settings.find(config)
+                if found is not None:
+                    overlooked.refuse(found, config, has_subject=(subject, command) != (None, None))
                 setup = settings.set_up(
-                    None if no_config else settings.find(config),
+                    found,
                     subject=subject,
                     python=python,
                     command=command,

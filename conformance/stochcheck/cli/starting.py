@@ -67,12 +67,14 @@ def doctor(
 
     Exit status: 0 the calls were answered; 1 one raised, crashed or hung; 2 none could be made.
     """
-    from stochcheck.gate import settings
+    from stochcheck.gate import overlooked, settings
     from stochcheck.subjects.connection import Connection
     from stochcheck.subjects.patience import Patience
 
     chosen = {"subject": subject, "python": python, "command": command, "timeout": timeout}
-    setup = settings.set_up(settings.find(config), **chosen, extensions=extensions or None)
+    written = settings.find(config)
+    overlooked.refuse(written, config, has_subject=(subject, command) != (None, None))
+    setup = settings.set_up(written, **chosen, extensions=extensions or None)
     plan = setup.plan
     with contextlib.chdir(setup.directory), Connection(plan.target, Patience(plan.timeout), plan.memory) as connection:
         # Imported late, so that the subject loads while these imports do.
@@ -87,7 +89,7 @@ def doctor(
         wanted = {check.law for check in known.select(only or (), "strict")}
         found = introduce(connection, list(known.operations))
         versions = "".join(f", {name} {version}" for name, version in found.versions.items())
-        say(console, (f"{found.name} loads", "bold"), f" ({found.precision}{versions})")
+        say(console, (f"{plan.target.title} loads", "bold"), f" ({found.precision}{versions})")
         for law in [law for law in known.laws if law.name in wanted and law.operations]:
             offered = [operation for operation in law.operations if operation.name in found.operations]
             say(console, (f"\n{law.name}", "bold"), f": {len(offered)} of {len(law.operations)} operations")

@@ -9,16 +9,17 @@ from typing import Any
 import numpy as np
 
 from stochcheck.engine.calls import render
+from stochcheck.gate.overlooked import ADAPTER_HEADING
 from stochcheck.spec import Law, Operation
 
 WIDTH = 100
 
-HEADING = """\
-An adapter for stochcheck. Make each function that your library has call it, and delete the rest, or leave them as \
+HEADING = f"""\
+{ADAPTER_HEADING} Make each function that your library has call it, and delete the rest, or leave them as \
 they are: the report shows what is declined. Translate conventions here, but never repair a result.
 
-    stochcheck doctor {file}    # one call of each function
-    stochcheck run {file}       # the verdict
+    stochcheck doctor {{file}}    # one call of each function
+    stochcheck run {{file}}       # the verdict
 
 If your code computes in single precision, take the # off the next line."""
 

@@ -3,6 +3,7 @@
 import difflib
 import os
 import tomllib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -18,18 +19,26 @@ MARK = "\ufeff"
 def nearest(named: Path | None, start: Path | None) -> tuple[Path, dict[str, Any]]:
     """The named file, or the nearest from `start` upwards, as far as the top of the repository."""
     if named is not None:
-        return named, _table(named) or {}
-    start = (start or Path.cwd()).resolve()
-    for folder in (start, *start.parents):
+        return named, table(named) or {}
+    for folder in searched(start):
         paths = [Path(os.path.relpath(folder / name)) for name in (OWN_FILE, PYPROJECT)]
-        tables = {path: table for path in paths if path.is_file() and (table := _table(path)) is not None}
+        # A broken link is read too, so that it is reported and not passed over.
+        present = [path for path in paths if path.is_file() or path.is_symlink()]
+        tables = {path: found for path in present if (found := table(path)) is not None}
         if len(tables) > 1:
             raise UsageError(f"both {paths[0]} and {paths[1]} hold settings: keep them in one")
         if tables:
             return tables.popitem()
+    return Path(os.path.relpath((start or Path()).resolve() / OWN_FILE)), {}
+
+
+def searched(start: Path | None) -> Iterator[Path]:
+    """The folders in which settings are looked for, the nearest first."""
+    start = (start or Path.cwd()).resolve()
+    for folder in (start, *start.parents):
+        yield folder
         if (folder / ".git").exists():
-            break
-    return Path(os.path.relpath(start / OWN_FILE)), {}
+            return
 
 
 def read_text(path: Path) -> str:
@@ -40,7 +49,7 @@ def read_text(path: Path) -> str:
         raise UsageError(f"{path} is not UTF-8, as TOML must be: save it with that encoding") from None
 
 
-def _table(path: Path) -> dict[str, Any] | None:
+def table(path: Path) -> dict[str, Any] | None:
     """The settings in a file: all of it, or its [tool.stochcheck], which a pyproject.toml may lack."""
     try:
         document = tomllib.loads(read_text(path).removeprefix(MARK))

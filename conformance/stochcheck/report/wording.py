@@ -135,7 +135,8 @@ def conclusion(report: Report) -> str:
 
 
 def _verdict_sentence(report: Report) -> str:
-    name, statuses = one_line(report.subject.name), {check.status for check in report.checks}
+    name = one_line(report.plan.target.title if report.plan.target.is_unnamed else report.subject.name)
+    statuses = {check.status for check in report.checks}
     level = f"the {report.plan.level} level" + (" in single precision" if report.subject.precision == "float32" else "")
     match exit_status(report):
         case ExitStatus.CONFORMS if "waived" in statuses:

@@ -13,6 +13,7 @@ from stochcheck.errors import UsageError
 from stochcheck.subjects import bundled
 
 REFERENCE = "stochref"
+STAND_IN = "(stochcheck's own reference, not your code)"
 PYTHON_HOST = Path(__file__).parent / "python_host" / "__main__.py"
 R_HOST = Path(__file__).parent / "r_host" / "serve.R"
 R_SUFFIXES = (".R", ".r")
@@ -47,6 +48,15 @@ class Target(BaseModel):
     @property
     def name(self) -> str:
         return self.command or self.subject or REFERENCE
+
+    @property
+    def is_unnamed(self) -> bool:
+        return self.subject is None and self.command is None
+
+    @property
+    def title(self) -> str:
+        """The name, and if the user gave none, that the reference stands in."""
+        return f"{REFERENCE} {STAND_IN}" if self.is_unnamed else self.name
 
     def argv(self) -> list[str]:
         words = _hosting_r(self._subject_words() if self.command is None else self._command_words(self.command))
