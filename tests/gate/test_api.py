@@ -90,6 +90,15 @@ def test_each_check_is_an_item_of_the_users_own_run(project):
     assert project(*shlex.split(re.search(r"replay +stochcheck (.*)", message)[1])).status == 1
 
 
+def test_the_items_can_be_in_a_test_class(project):
+    project.subject(median="2")
+    Path("test_mine.py").write_text(
+        "import stochcheck\nclass TestWaits:\n    test_it = stochcheck.as_tests(only=['wait.mean', 'wait.median'])\n"
+    )
+    items = own_tests()
+    assert (items["test_it[wait.mean]"], items["test_it[wait.median]"][0]) == ("passed", "failure")
+
+
 def test_importing_the_package_and_asking_for_help_load_nothing_heavy():
     script = (
         "import sys, stochcheck, stochcheck.cli\n"

@@ -13,6 +13,7 @@ from typing import Any, NoReturn
 import pytest
 
 from stochcheck.api.arguments import Config, SubjectLike, set_up, surroundings
+from stochcheck.api.patches import Watch
 from stochcheck.engine import session
 from stochcheck.engine.outline import Outline, outline
 from stochcheck.engine.replay import opened
@@ -46,10 +47,13 @@ def as_tests(subject: SubjectLike = None, *, config: Config = True, **options: A
         setup = dataclasses.replace(setup, plan=setup.plan.model_copy(update={"seed": seed}))
     with surroundings(setup):
         checks = catalogue.load(setup.plan.extensions).select(setup.plan.only, setup.plan.level)
-    bench = _Bench(setup)
+        bench = _Bench(setup)
 
+    # The first parameter takes `self` in a test class. Anywhere else it is a fixture, which costs nothing.
     @pytest.mark.parametrize("check", [*(check.id for check in checks), COVERAGE])
-    def test(check: str, request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory) -> None:
+    def test(
+        pytestconfig: object, check: str, request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory
+    ) -> None:
         with surroundings(setup):
             bench.open(request.config)
             if check == COVERAGE:
@@ -70,6 +74,7 @@ class _Bench:
         self._plan = setup.plan
         self._refusal: str | None = None
         self._opened = False
+        self._watch = Watch()
         self._results: dict[str, CheckResult] = {}
 
     def open(self, config: pytest.Config) -> None:
@@ -79,11 +84,14 @@ class _Bench:
             try:
                 self.runner = stack.enter_context(opened(self._plan))
                 self.outlined = outline(self.runner, datetime.now(UTC).date())
+                self._watch.learn(self.runner.connection)
                 self._opened = True
             except UsageError as error:
                 self._refusal = str(error)
         if self._refusal is not None:
             _fail(self._refusal)
+        if patched := self._watch.patched():
+            _fail(patched)
 
     def assert_conforms(self, name: str, item: str, folders: pytest.TempPathFactory) -> None:
         result = self._result(name)
