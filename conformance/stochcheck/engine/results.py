@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 
+from stochcheck.engine import declining
 from stochcheck.engine.examination import Trial
 from stochcheck.engine.splits import Split
 from stochcheck.plan import Plan, Waiver
@@ -54,11 +55,16 @@ def summarise(check: Check, splits: Sequence[Split]) -> CheckResult:
 def partly_declined(check: Check, trials: Sequence[Trial], everywhere: Sequence[Trial]) -> list[Finding]:
     """A subject may decline a whole form of input, but not some of its core values."""
     form = check.space.form_of
-    answered = {form(trial.case) for trial in everywhere if trial.outcome in ("passed", "failed")}
-    for trial in trials if check.must_answer else ():
-        if trial.outcome == "declined" and (trial.selective or form(trial.case) in answered):
-            observed = f"declined this core case but answered others like it: {trial.note}"
-            return [Finding(kind="declined", quantity="the core range", case=trial.case, observed=observed)]
+    answered = [trial.case for trial in everywhere if trial.outcome in ("passed", "failed")]
+    forms = set(map(form, answered))
+
+    def in_part(trial: Trial) -> bool:
+        return trial.outcome == "declined" and (trial.selective or form(trial.case) in forms)
+
+    for trial in filter(in_part, trials) if check.must_answer else ():
+        observed = f"declined this core case but answered others like it: {trial.note}"
+        hint = declining.hint(check, [one.case for one in everywhere if in_part(one)], answered)
+        return [Finding(kind="declined", quantity="the core range", case=trial.case, observed=observed, hints=[hint])]
     return []
 
 
