@@ -16,7 +16,7 @@ from stochcheck.report.verdict import decided
         ({}, {}, ["--only", "wait.mean"], 1, "lost coverage  wait.median: pass, now not run"),
         ({}, {"mean": "1 if unit == 's' else fail(NotImplementedError)"}, [], 1, "wait.mean: now declines unit ms"),
         ({}, {"mean": "1 + 1e-8"}, [], 1, "lost accuracy  wait.mean: 16.0 digits, now 8.0"),
-        ({}, {"mean": "1 + 1e-15"}, [], 0, "No change."),
+        ({}, {"mean": "1 + 1e-15"}, [], 0, "The source changed. No check got better or worse."),
     ],
 )
 def test_compare_names_each_change(project, before, after, options, status, line):
@@ -26,6 +26,24 @@ def test_compare_names_each_change(project, before, after, options, status, line
     project.run("--out", "new", *options)
     outcome = project("compare", "old", "new/report.json")
     assert (outcome.status, line in outcome.out) == (status, True), outcome
+
+
+def test_compare_says_how_the_subjects_differ_and_holds_none_of_it_against_them(project):
+    project.run("--out", "old", "--only", "wait.mean")
+    report = project.report("old")
+    subject, numpy = report.subject, report.subject.versions["numpy"]
+    subject.name, subject.source_sha256 = "other.py", "f" * 64
+    subject.versions |= {"numpy": "1.0", "added": "2"}
+    files.write(report, project.folder / "new")
+    outcome = project("compare", "old", "new")
+    assert (outcome.status, "No change" in outcome.out) == (0, False)
+    for line in (
+        "subject.py, now other.py",
+        ", now ffffffffffff",
+        f"numpy: {numpy}, now 1.0",
+        "added: not used, now 2",
+    ):
+        assert line in outcome.out
 
 
 def test_a_narrower_range_is_lost_coverage_and_a_wider_one_is_not(project):

@@ -113,13 +113,19 @@ def compare(
     if before.plan.shard != after.plan.shard:
         raise UsageError("a shard holds only a part of a run: merge the shards first")
     changes = comparing.compare(before, after, digits)
+    differences = list(comparing.differences(before, after))
+    for difference in differences:
+        _say(f"{'changed':<14} {difference}")
     for change in changes:
         _say(f"{change.kind:<14} {change.name}: {change.detail}")
     for path, report in ((old, before), (new, after)):
         if report.unfinished or exit_status(report) == ExitStatus.INCOMPLETE:
             _say(f"{path} is incomplete: {report.stopped or 'some checks have no verdict'}")
     counts = {kind: sum(change.kind == kind for change in changes) for kind in comparing.KINDS}
-    _say("; ".join(f"{kind}: {count}" for kind, count in counts.items() if count) or "No change.")
+    same = "No check got better or worse." if differences else "No change."
+    if before.subject.source_sha256 != after.subject.source_sha256:
+        same = f"The source changed. {same}"
+    _say("; ".join(f"{kind}: {count}" for kind, count in counts.items() if count) or same)
     raise Exit(comparing.status(before, after, changes))
 
 

@@ -39,6 +39,20 @@ def compare(old: Report, new: Report, digits: float | None = None) -> list[Chang
     return sorted([*changes, *_of_run(old, new)], key=lambda change: KINDS.index(change.kind))
 
 
+def differences(old: Report, new: Report) -> Iterator[str]:
+    """How the two subjects differ. That makes nothing worse by itself."""
+    one, other = old.subject, new.subject
+    if one.name != other.name:
+        yield f"subject: {one.name}, now {other.name}"
+    if one.source_sha256 != other.source_sha256:
+        before, after = ((subject.source_sha256 or "unknown")[:12] for subject in (one, other))
+        yield f"source: SHA-256 {before}, now {after}"
+    for name in one.versions | other.versions:
+        before, after = (subject.versions.get(name, "not used") for subject in (one, other))
+        if before != after:
+            yield f"version of {name}: {before}, now {after}"
+
+
 def status(old: Report, new: Report, changes: list[Change]) -> ExitStatus:
     if ExitStatus.INCOMPLETE in (exit_status(old), exit_status(new)):
         return ExitStatus.INCOMPLETE
