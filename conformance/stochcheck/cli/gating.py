@@ -113,13 +113,19 @@ def compare(
     if before.plan.shard != after.plan.shard:
         raise UsageError("a shard holds only a part of a run: merge the shards first")
     changes = comparing.compare(before, after, digits)
+    differences = list(comparing.differences(before, after))
+    for difference in differences:
+        _say(f"{'changed':<14} {difference}")
     for change in changes:
         _say(f"{change.kind:<14} {change.name}: {change.detail}")
     for path, report in ((old, before), (new, after)):
         if report.unfinished or exit_status(report) == ExitStatus.INCOMPLETE:
             _say(f"{path} is incomplete: {report.stopped or 'some checks have no verdict'}")
     counts = {kind: sum(change.kind == kind for change in changes) for kind in comparing.KINDS}
-    _say("; ".join(f"{kind}: {count}" for kind, count in counts.items() if count) or "No change.")
+    same = "No check got better or worse." if differences else "No change."
+    if before.subject.source_sha256 != after.subject.source_sha256:
+        same = f"The source changed. {same}"
+    _say("; ".join(f"{kind}: {count}" for kind, count in counts.items() if count) or same)
     raise Exit(comparing.status(before, after, changes))
 
 
@@ -129,21 +135,21 @@ def merge(
     out: Annotated[Path, Option(metavar="DIR", help="Where the merged reports go.")] = LATEST,
 ) -> None:
     """Join the shards of a run. The verdict and the exit status are those of one whole run."""
-    from stochcheck.engine.session import claim
     from stochcheck.gate import merging
     from stochcheck.report import files
 
     paths = [files.locate(path).resolve() for path in shards]
-    if (out / files.RECORD).resolve() in paths:
+    if any(out.resolve() / name in paths for name in (files.RECORD, files.PREVIOUS, files.OTHER_PREVIOUS)):
         raise UsageError(f"the merged report would replace the shard in {out}: choose another --out")
-    files.set_aside(out)
-    if repeated := [shard for index, shard in enumerate(shards) if paths[index] in paths[:index]]:
-        raise UsageError(f"{repeated[0]} is given twice")
-    reports = {path: files.read(path) for path in shards}
-    merged = merging.merge(reports)
-    merged.directory = os.path.relpath(paths[0].parent / reports[shards[0]].directory, out.resolve())
-    claim(merged, out)
-    conclude(merged, out)
+    with files.held(out):
+        files.set_aside(out)
+        if repeated := [shard for index, shard in enumerate(shards) if paths[index] in paths[:index]]:
+            raise UsageError(f"{repeated[0]} is given twice")
+        reports = {path: files.read(path) for path in shards}
+        merged = merging.merge(reports)
+        merged.directory = os.path.relpath(paths[0].parent / reports[shards[0]].directory, out.resolve())
+        files.claim(merged, out)
+        conclude(merged, out)
 
 
 def _finished(path: Path, only: list[str] | None) -> "Report":

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 
+from stochcheck.engine import declining
 from stochcheck.engine.examination import Trial
 from stochcheck.engine.splits import Split
 from stochcheck.plan import Plan, Waiver
@@ -67,13 +68,12 @@ def _outcomes(check: Check, split: Split) -> list[Outcome]:
 
 
 def partly_declined(check: Check, trials: Sequence[Trial], everywhere: Sequence[Trial]) -> list[Finding]:
-    """A subject may decline a whole form of input, but not some of its core values."""
-    form = check.space.form_of
-    answered = {form(trial.case) for trial in everywhere if trial.outcome in ("passed", "failed")}
-    for trial in (trial for trial in trials if trial.outcome == "declined"):
-        if check.must_answer(trial.case) and (trial.selective or form(trial.case) in answered):
-            observed = f"declined this core case but answered others like it: {trial.note}"
-            return [Finding(kind="declined", quantity="the core range", case=trial.case, observed=observed)]
+    wrongly = declining.in_part(check, everywhere)
+    for trial in (trial for trial in trials if any(trial is other for other in wrongly)):
+        observed = f"declined this core case but answered others like it: {trial.note}"
+        answered = [one.case for one in everywhere if one.outcome in declining.ANSWERED]
+        hint = declining.hint(check, [one.case for one in wrongly], answered)
+        return [Finding(kind="declined", quantity="the core range", case=trial.case, observed=observed, hints=[hint])]
     return []
 
 
