@@ -83,6 +83,10 @@ def within(region: Region, case: Mapping[str, Any]) -> bool:
     return all(name in case and case[name] in extent for name, extent in region.items())
 
 
+def scope_of(region: Region) -> str:
+    return ", ".join(f"{name} {extent}" for name, extent in region.items()) or "the whole range"
+
+
 class Rerun(Part):
     """With the seed and the case, this repeats a finding's very draws."""
 
@@ -110,6 +114,34 @@ class RecordedEffect(Part):
     size: Number = Field(gt=0)
     work: Number = Field(gt=0, le=MOST_WORK)
     """The work at which a subject without the fault can rule it out."""
+    most: Number | None = Field(default=None, gt=0)
+    """Beyond this size, the fault has outgrown its waiver."""
+
+
+Sizes: TypeAlias = dict[str, Annotated[Number, Field(ge=0)]]
+
+
+class Allowance(Part):
+    """One thing that a waiver lets through."""
+
+    check: str | None = None
+    """By default, all of the waiver's."""
+    region: Region = {}
+    """A check that lacks one of its parameters ignores that one."""
+    failure: str | None = None
+    """A failure that has no size, such as an error raised or a wrong shape."""
+    view: str | None = None
+    up_to: Sizes = {}
+    """Without a view, each quantity's error as a share of its scale. With one, the shift along each direction."""
+
+    @model_validator(mode="after")
+    def _allows_one_thing(self) -> Self:
+        if bool(self.failure) == bool(self.up_to):
+            raise ValueError("give failure or up_to, and not both")
+        return self
+
+    def covers(self, case: Mapping[str, Any]) -> bool:
+        return all(case[name] in extent for name, extent in self.region.items() if name in case)
 
 
 class Waiver(Part):
@@ -125,13 +157,21 @@ class Waiver(Part):
     case: dict[str, Any]
     draws: Draws | None = None
     effect: RecordedEffect | None = None
+    errors: Sizes = {}
+    """Beyond these errors at the stored case, the fault has outgrown its waiver."""
+    allow: tuple[Allowance, ...] | None = Field(default=None, max_length=10_000)
+    """What it lets through. Without this it is a switch, which lets through anything in its region."""
+
+    @property
+    def is_switch(self) -> bool:
+        return self.allow is None
 
     def applies_to(self, check: str) -> bool:
         return check == self.check or check in self.also
 
     @property
     def scope(self) -> str:
-        return ", ".join(f"{name} {extent}" for name, extent in self.region.items()) or "the whole range"
+        return scope_of(self.region)
 
 
 class KeptCase(Part):

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from stochcheck.cli import gating, listing, refusing, rendering, replaying, running, starting
+from stochcheck.cli import gating, listing, refusing, rendering, replaying, running, starting, waiving
 from stochcheck.errors import UsageError
 from stochcheck.startup import collect_less, fill_standard_streams
 
@@ -19,6 +19,7 @@ app = typer.Typer(
 )
 app.command("run", cls=refusing.RunCommand)(running.run)
 app.command("replay")(replaying.replay)
+app.command("waive")(waiving.waive)
 app.command("list")(listing.list_checks)
 for group in (starting, rendering, gating):
     app.add_typer(group.commands)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from stochcheck.engine.examination import Trial
+from stochcheck.report.record import Finding
 from stochcheck.spec import Case, Check, Choice, Layout
 
 ANSWERED = ("passed", "failed", "loose")
@@ -16,6 +17,11 @@ def in_part(check: Check, trials: Sequence[Trial]) -> list[Trial]:
     answered = {form(trial.case) for trial in trials if trial.outcome in ANSWERED}
     declined = [trial for trial in trials if trial.outcome == "declined" and check.must_answer(trial.case)]
     return [trial for trial in declined if trial.selective or form(trial.case) in answered]
+
+
+def finding(trial: Trial) -> Finding:
+    observed = f"declined this core case but answered others like it: {trial.note}"
+    return Finding(kind="declined", quantity="the core range", case=trial.case, observed=observed)
 
 
 def hint(check: Check, declined: Sequence[Case], answered: Sequence[Case]) -> str:

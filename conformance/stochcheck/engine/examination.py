@@ -4,14 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from stochcheck.engine import seeds
+from stochcheck.engine.allowed import STRAYS, Allowed, failure_name
 from stochcheck.engine.calls import render_call
 from stochcheck.laws.catalogue import Catalogue
-from stochcheck.report.record import Estimate, Evidence, Finding, Outcome, Rerun
+from stochcheck.report.record import JUDGED, Estimate, Evidence, Finding, Outcome, Rerun
 from stochcheck.spec import Abstain, Case, Check, Subject
 from stochcheck.subjects.faults import Declined, Raised, SubjectFault, WrongAnswer
-
-FATAL = ("hung", "crashed", "memory", "protocol")
-"""Faults that cost a wait or a restart, so that one is enough for a check."""
+from stochcheck.subjects.strays import COUNTED, NothingButStrays, Strays
 
 
 @dataclass
@@ -28,6 +27,14 @@ class Trial:
     residual: float | None = None
     work_to_show: float = 0.0
     """For a statistical finding, the work at which this case alone should show it."""
+    excused: Finding | None = None
+    """The first thing that a waiver let through. All of them are in the next three."""
+    errors: dict[str, float] = field(default_factory=dict)
+    failures: set[str] = field(default_factory=set)
+    strays: Strays = field(default_factory=Strays)
+
+    def excuse(self, finding: Finding) -> None:
+        self.outcome, self.excused = "waived", self.excused or finding
 
 
 @dataclass
@@ -44,7 +51,7 @@ class Examination:
 
     @property
     def judged(self) -> int:
-        return sum(trial.outcome in ("passed", "failed") for trial in self.trials)
+        return sum(trial.outcome in JUDGED for trial in self.trials)
 
 
 @dataclass(frozen=True)
@@ -57,6 +64,7 @@ class Examiner:
     seed: int
     alpha: float
     conditions: Rerun
+    allowed: Allowed = field(default_factory=Allowed)
 
     @property
     def why_loose(self) -> str:
@@ -67,22 +75,62 @@ class Examiner:
 
     def attempt(self, trial: Trial, action: Callable[[], None]) -> bool:
         """Do something with the subject for one case, and note in the trial whatever stops it."""
-        self.subject.last_call = None
+        if self.allowed.skips(trial.case):
+            return False
+        self.subject.last_call, finished = None, False
+        counting = COUNTED.set(trial.strays if self.allowed.counts_strays(trial.case) else None)
         try:
             action()
+            finished = True
         except Abstain as reason:
             trial.outcome, trial.note = "abstained", str(reason)
-        except Declined as fault:
-            trial.outcome, trial.note = "declined", str(fault)
-            trial.selective = self.check.must_answer(trial.case) and self._answers_its_like()
+        except NothingButStrays:
+            pass
         except SubjectFault as fault:
-            if isinstance(fault, Raised) and (self.check.may_refuse or self.check.space.is_beyond(trial.case)):
-                trial.outcome, trial.note = "refused", str(fault)
-            else:
-                trial.outcome, trial.finding = "failed", self._finding(trial.case, fault)
+            self._note_fault(trial, fault)
+        finally:
+            COUNTED.reset(counting)
+        if trial.strays.counts and trial.finding is None:
+            self._weigh_strays(trial)
+        return finished and trial.finding is None
+
+    def fail(self, trial: Trial, finding: Finding) -> None:
+        """Fail the trial for something that has no size, unless a waiver allows it."""
+        if self.allowed.failure(trial.case, name := failure_name(finding)):
+            self.allowed.note(name)
+            trial.failures.add(name)
+            trial.excuse(finding)
         else:
-            return True
-        return False
+            trial.outcome, trial.finding = "failed", finding
+
+    def _note_fault(self, trial: Trial, fault: SubjectFault) -> None:
+        if isinstance(fault, Declined):
+            # A survey must tell a form that is declined whole from a part of one, and so sees these as they are.
+            if not self.allowed.everything and self.allowed.failure(trial.case, fault.kind):
+                self.fail(trial, self._finding(trial.case, fault))
+            else:
+                trial.outcome, trial.note = "declined", str(fault)
+                trial.selective = self.check.must_answer(trial.case) and self._answers_its_like()
+        elif isinstance(fault, Raised) and (self.check.may_refuse or self.check.space.is_beyond(trial.case)):
+            trial.outcome, trial.note = "refused", str(fault)
+        else:
+            self.fail(trial, self._finding(trial.case, fault))
+
+    def _weigh_strays(self, trial: Trial) -> None:
+        strays, excess = trial.strays, self.allowed.excess_of(trial.strays, trial.case, self.alpha)
+        kind = excess or strays.counts.most_common(1)[0][0]
+        share = self.allowed.sizes(trial.case, STRAYS).get(kind)
+        expected, observed = (
+            f"none (a waiver allows {share:.3g})" if share else "none",
+            strays.counts[kind] / strays.values,
+        )
+        finding = self._finding(
+            trial.case, WrongAnswer(f"the share of draws that are {kind}", expected, f"{observed:.3g}")
+        )
+        if excess:
+            trial.outcome, trial.finding = "failed", finding
+        else:
+            trial.excuse(finding)
 
     def last_call(self) -> str:
         call = self.subject.last_call
@@ -111,7 +159,7 @@ class Examiner:
             quantity, expected, observed = fault.quantity, fault.expected, fault.observed
         else:
             quantity = self.subject.last_call.operation if self.subject.last_call else "the subject"
-            verb = {"raised": "raised ", "memory": "ran out of memory: "}.get(fault.kind, "")
+            verb = {"raised": "raised ", "declined": "declined: ", "memory": "ran out of memory: "}.get(fault.kind, "")
             expected, observed = "", f"{quantity} {verb}{fault}"
         return Finding(
             kind=fault.kind,

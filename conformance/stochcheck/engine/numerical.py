@@ -6,7 +6,8 @@ from functools import partial
 
 import numpy as np
 
-from stochcheck.engine.examination import FATAL, Examination, Examiner, Trial, trials_of
+from stochcheck.engine.allowed import FATAL
+from stochcheck.engine.examination import Examination, Examiner, Trial, trials_of
 from stochcheck.evidence.tolerance import Comparison, Discrepancy, assess
 from stochcheck.report.record import Finding
 from stochcheck.spec import Abstain, Case
@@ -38,8 +39,11 @@ def _try(examiner: Examiner, trial: Trial) -> None:
         if assessment.tight or assessment.discrepancies:
             trial.relative_error = max(assessment.relative_error, trial.relative_error or 0.0)
         for worst in assessment.discrepancies:
-            trial.outcome, trial.finding = "failed", _finding(examiner, trial.case, claim, worst)
-            return
+            _note(examiner, trial, claim, worst)
+            if trial.finding is not None:
+                return
+    if trial.excused is not None:
+        return
     answered = [share for share in tight_shares if not math.isnan(share)]
     if not (answered or (held and not tight_shares)):
         raise Abstain("it has no answer here")
@@ -48,6 +52,20 @@ def _try(examiner: Examiner, trial: Trial) -> None:
         trial.outcome, trial.note = "loose", examiner.why_loose
     else:
         trial.outcome = "passed"
+
+
+def _note(examiner: Examiner, trial: Trial, claim: Comparison, worst: Discrepancy) -> None:
+    finding = _finding(examiner, trial.case, claim, worst)
+    if math.isinf(worst.size):
+        examiner.fail(trial, finding)
+        return
+    trial.errors[claim.quantity] = max(worst.size, trial.errors.get(claim.quantity, 0.0))
+    if worst.size <= (allowed := examiner.allowed.error(trial.case, claim.quantity)):
+        trial.excuse(finding)
+        return
+    if allowed:
+        finding.gap += f"; the largest error is {worst.size:.3g} of its scale, where a waiver allows {allowed:.3g}"
+    trial.outcome, trial.finding = "failed", finding
 
 
 def _finding(examiner: Examiner, case: Case, claim: Comparison, worst: Discrepancy) -> Finding:

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from stochcheck.engine import declining
 from stochcheck.engine.examination import Trial
 from stochcheck.engine.splits import Split
+from stochcheck.engine.stored import stale
 from stochcheck.plan import Plan, Waiver
-from stochcheck.report.record import JUDGED, CaseTable, CheckResult, Finding, Outcome, Status, WaiverProblem
+from stochcheck.report.record import JUDGED, CaseTable, CheckResult, Finding, Outcome, Status
 from stochcheck.report.wording import counted
 from stochcheck.spec import Check
 from stochcheck.spec.space import significant
@@ -25,7 +26,7 @@ UNJUDGED = {
 
 def unsupported(check: Check, plan: Plan, reason: str) -> CheckResult:
     result = _blank(check, [reason])
-    result.stale = [_stale(waiver, reason) for waiver in plan.waivers if waiver.check == check.id]
+    result.stale = [stale(waiver, reason) for waiver in plan.waivers if waiver.check == check.id]
     return result
 
 
@@ -41,11 +42,13 @@ def summarise(check: Check, splits: Sequence[Split]) -> CheckResult:
     for split in splits:
         declined = partly_declined(check, split.examination.trials, trials)
         found = split.findings + ([] if split.stored else declined)
-        result.findings += [one.model_copy(update={"waiver": split.waiver, "seed": split.seed}) for one in found]
+        marks = {"waiver": split.waiver} if split.switched_off else {"exceeds_waiver": split.waiver is not None}
+        result.findings += [one.model_copy(update=marks | {"seed": split.seed}) for one in found]
         if split.stored and split.waiver:
             unjudged = not (split.examination.judged or declined)
-            if why := "its stored case is no longer judged" if unjudged else split.stale:
-                result.stale.append(_stale(split.waiver, why))
+            if problem := stale(split.waiver, "its stored case is no longer judged") if unjudged else split.problem:
+                result.stale.append(problem)
+    result.findings += _excused(splits)
     result.waivers = _in_force(splits, result)
     result.status = _status(result)
     # What a result rules out, it rules out for the cases that could have failed it.
@@ -60,8 +63,19 @@ def summarise(check: Check, splits: Sequence[Split]) -> CheckResult:
     return result
 
 
+def _excused(splits: Sequence[Split]) -> list[Finding]:
+    """One thing that each waiver let through: at its stored case if it can be, since that is the plainest."""
+    shown: dict[int, Finding] = {}
+    for split in sorted(splits, key=lambda split: not split.stored):
+        for excused in (trial.excused for trial in split.examination.trials if trial.excused and split.waiver):
+            # The stored case may be on recorded draws, so only the whole check replays it.
+            marks = {"waiver": split.waiver, "seed": split.seed} | ({"rerun": None} if split.stored else {})
+            shown.setdefault(id(split.waiver), excused.model_copy(update=marks))
+    return list(shown.values())
+
+
 def _outcomes(check: Check, split: Split) -> list[Outcome]:
-    renamed: dict[Outcome, Outcome] = {"failed": "waived"} if split.waiver else {}
+    renamed: dict[Outcome, Outcome] = {"failed": "waived"} if split.switched_off else {}
     if check.kind == "statistical" and split.examination.findings:
         renamed["passed"] = "unsettled"  # The judge stops at the first cases that convict.
     return [renamed.get(trial.outcome, trial.outcome) for trial in split.examination.trials]
@@ -70,10 +84,9 @@ def _outcomes(check: Check, split: Split) -> list[Outcome]:
 def partly_declined(check: Check, trials: Sequence[Trial], everywhere: Sequence[Trial]) -> list[Finding]:
     wrongly = declining.in_part(check, everywhere)
     for trial in (trial for trial in trials if any(trial is other for other in wrongly)):
-        observed = f"declined this core case but answered others like it: {trial.note}"
         answered = [one.case for one in everywhere if one.outcome in declining.ANSWERED]
         hint = declining.hint(check, [one.case for one in wrongly], answered)
-        return [Finding(kind="declined", quantity="the core range", case=trial.case, observed=observed, hints=[hint])]
+        return [declining.finding(trial).model_copy(update={"hints": [hint]})]
     return []
 
 
@@ -102,15 +115,10 @@ def _status(result: CheckResult) -> Status:
 
 def _in_force(splits: Sequence[Split], result: CheckResult) -> list[Waiver]:
     """The waivers that excuse a finding, or that would have: they cover a judged case and are not stale."""
-    stale = [problem.waiver for problem in result.stale]
+    gone = [problem.waiver for problem in result.stale if problem.kind == "stale"]
     waivers = [finding.waiver for finding in result.findings]
-    waivers += [one.waiver for one in splits if (one.stored or one.examination.judged) and one.waiver not in stale]
+    waivers += [one.waiver for one in splits if (one.stored or one.examination.judged) and one.waiver not in gone]
     return [waiver for index, waiver in enumerate(waivers) if waiver is not None and waiver not in waivers[:index]]
-
-
-def _stale(waiver: Waiver, reason: str) -> WaiverProblem:
-    message = f"The waiver of {waiver.check} is stale: {reason}. Remove it."
-    return WaiverProblem(waiver=waiver, kind="stale", message=message)
 
 
 def _reasons(check: Check, trials: Sequence[Trial]) -> list[str]:

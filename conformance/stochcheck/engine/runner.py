@@ -3,12 +3,13 @@
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from stochcheck.engine import cases, results, stored
+from stochcheck.engine.allowed import Allowed
 from stochcheck.engine.examination import Examiner
 from stochcheck.engine.examine import examine
 from stochcheck.engine.explain import Explainer
@@ -25,7 +26,7 @@ EXPLAINING_SCREENS = 2
 """Explaining a statistical failure may cost about this many times the check's own screen."""
 
 WAIVED_SHARE = 1 / 8
-"""A waived failure is met in every run and is known already, so it gets this share of that."""
+"""A failure under a switch is met in every run and is known already, so it gets this share of that."""
 
 
 @dataclass
@@ -69,11 +70,15 @@ class Runner:
         again = []
         with self.steady():
             tailored = Tailored(check, self.plan, self.catalogue)
+            check = tailored.check
             shares = max(1, len(self._splits(tailored)))
             for finding in findings:
                 assert finding.rerun is not None
                 split = Split([finding.case], finding.rerun, lambda _: False, seed=finding.seed)
-                split.examination = examine(self.examiner(check, finding.rerun, shares, finding.seed), split.cases)
+                examiner = self.examiner(check, finding.rerun, shares, finding.seed)
+                # A waived finding is replayed to see whether it is still there.
+                examiner = replace(examiner, allowed=Allowed()) if finding.waiver else examiner
+                split.examination = examine(examiner, split.cases)
                 split.findings = split.examination.findings
                 again.append(split)
         return results.summarise(tailored.check, again)
@@ -84,7 +89,7 @@ class Runner:
     def cases(self, check: Check) -> list[Case]:
         """The user's points, then the profile's cases."""
         tailored = Tailored(check, self.plan, self.catalogue)
-        return cases.distinct([*tailored.points(), *tailored.generated()])
+        return cases.distinct([*tailored.points(), *tailored.cases])
 
     def answerable(self, planned: Sequence[Case]) -> list[Case]:
         """The cases but those that name an operation which the subject lacks."""
@@ -94,10 +99,16 @@ class Runner:
         """`shares` is the number of examinations between which the check's level is divided."""
         alpha = self.catalogue.share_of(self.plan.alpha) / shares
         seed = self.plan.seed if seed is None else seed
-        return Examiner(check, Subject(self.connection), self.catalogue, seed, alpha, conditions)
+        allowed = Allowed(check.id, self.plan.waivers)
+        return Examiner(check, Subject(self.connection), self.catalogue, seed, alpha, conditions, allowed)
 
     def screen_work(self, check: Check) -> float:
         return check.effort * PROFILES[self.plan.profile].work
+
+    def case_work(self, tailored: Tailored) -> float:
+        """The user's points and the cases beyond the ranges add work, so that they do not thin out the others'."""
+        ordinary = sum(not tailored.check.space.is_beyond(case) for case in tailored.cases)
+        return self.screen_work(tailored.check) / max(1, ordinary or len(tailored.points()) + len(tailored.cases))
 
     @contextmanager
     def steady(self) -> Iterator[None]:
@@ -109,11 +120,8 @@ class Runner:
         return operation in self.connection.greeting.operations
 
     def _splits(self, tailored: Tailored) -> list[Split]:
-        generated, screen = tailored.generated(), self.screen_work(tailored.check)
-        planned = self.answerable(cases.distinct([*tailored.points(), *generated]))
-        # The user's points and the cases beyond the ranges add work, so that they do not thin out the others' draws.
-        ordinary = sum(not tailored.check.space.is_beyond(case) for case in generated)
-        splits = divide(tailored, planned, screen, screen / max(1, ordinary or len(planned)))
+        planned = self.answerable(cases.distinct([*tailored.points(), *tailored.cases]))
+        splits = divide(tailored, planned, self.screen_work(tailored.check), self.case_work(tailored))
         return [split for split in splits if self.answerable(split.cases)]
 
     def _examine(self, check: Check, split: Split, splits: Sequence[Split]) -> None:
@@ -125,14 +133,14 @@ class Runner:
             self.connection.patience = self._patience_with_waived
         try:
             if split.waiver is not None and split.stored:
-                split.examination, split.stale = stored.retry(examiner, split.waiver, split.cases[0])
+                split.examination, split.problem = stored.retry(examiner, split.waiver, split.cases[0])
                 # The region's own findings say more. This one may be on the recorded draws, so only the whole
                 # check replays it.
                 found = [] if known else split.examination.findings
                 split.findings = [finding.model_copy(update={"rerun": None}) for finding in found]
             else:
                 split.examination = examine(examiner, split.cases)
-                budget = EXPLAINING_SCREENS * self.screen_work(check) * (WAIVED_SHARE if split.waiver else 1)
+                budget = EXPLAINING_SCREENS * self.screen_work(check) * (WAIVED_SHARE if split.switched_off else 1)
                 explainer = Explainer(examiner, self.connection, budget, split.admits)
                 split.findings = explainer.findings(split.examination.trials, known)
         finally:

@@ -39,7 +39,10 @@ class Sampling:
         focus = examiner.conditions.view
         views = [view for view in self.views.values() if focus in (None, view.name)]
         counts = self._count(views, ROUNDS_PER_SCREEN, "screen")
-        self.tallies = {view.name: Tally(view.table, found) for view, found in zip(views, counts, strict=True)}
+        self.tallies = {
+            view.name: Tally(view.table, found, examiner.allowed.sizes(trial.case, view.name))
+            for view, found in zip(views, counts, strict=True)
+        }
 
     def draws_in(self, steps: Sequence[int]) -> int:
         """The draws that steps of so many rounds take."""

@@ -5,7 +5,8 @@ from dataclasses import replace
 from functools import cache
 
 from stochcheck.engine import search
-from stochcheck.engine.examination import FATAL, Examiner, Trial
+from stochcheck.engine.allowed import FATAL
+from stochcheck.engine.examination import Examiner, Trial
 from stochcheck.engine.examine import examine
 from stochcheck.report.record import Finding, Rerun
 from stochcheck.spec import Case

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from stochcheck.engine.examination import Examination
 from stochcheck.engine.tailoring import Tailored, restored
 from stochcheck.plan import Draws, Rerun, Waiver, within
-from stochcheck.report.record import Finding
+from stochcheck.report.record import Finding, WaiverProblem
 from stochcheck.spec import Case
 
 KEPT_SHARE = 1 / 4
@@ -29,7 +29,12 @@ class Split:
 
     examination: Examination = field(default_factory=lambda: Examination([]))
     findings: list[Finding] = field(default_factory=list)
-    stale: str | None = None
+    problem: WaiverProblem | None = None
+    """What the stored case showed to be wrong with its waiver."""
+
+    @property
+    def switched_off(self) -> bool:
+        return self.waiver is not None and self.waiver.is_switch
 
 
 def divide(tailored: Tailored, cases: Sequence[Case], screen: float, work: float) -> list[Split]:
@@ -39,6 +44,7 @@ def divide(tailored: Tailored, cases: Sequence[Case], screen: float, work: float
     """
     check, plan = tailored.check, tailored.plan
     waivers = [waiver for waiver in plan.waivers if waiver.applies_to(check.id)]
+    waivers.sort(key=lambda waiver: not waiver.is_switch)  # Where both cover a case, a switch lets more through.
 
     def covering(case: Case) -> Waiver | None:
         return next((waiver for waiver in waivers if within(waiver.region, case)), None)

@@ -15,6 +15,10 @@ from stochcheck.evidence.judge import judge
 from stochcheck.evidence.screen import residual
 from stochcheck.spec import Abstain, Case
 
+CAUTION = 6.5
+"""Under a waiver of a fault in draws, a suspect must stand this many standard errors beyond what is allowed. A trace of
+the fault that was too faint to record, with four times the draws, stands about 3."""
+
 
 class _Derailed(Exception):
     """A confirmation met a fault that needs no statistics."""
@@ -22,16 +26,21 @@ class _Derailed(Exception):
 
 def examine(examiner: Examiner, cases: Sequence[Case]) -> Examination:
     examination = Examination(trials_of(cases))
+    samplings = screened(examiner, examination.trials)
+    if samplings and not examination.findings:
+        _judge(examiner, samplings, examination)
+    examination.draws = sum(sampling.draws for sampling in samplings)
+    return examination
+
+
+def screened(examiner: Examiner, trials: Sequence[Trial]) -> list[Sampling]:
+    """The first draws of each case, up to any that fails without statistics."""
     samplings: list[Sampling] = []
-    for trial in examination.trials:
+    for trial in trials:
         examiner.attempt(trial, partial(_screen, examiner, trial, samplings))
         if trial.finding is not None:
             break
-    else:
-        if samplings:
-            _judge(examiner, samplings, examination)
-    examination.draws = sum(sampling.draws for sampling in samplings)
-    return examination
+    return samplings
 
 
 def _screen(examiner: Examiner, trial: Trial, samplings: list[Sampling]) -> None:
@@ -44,6 +53,8 @@ def _screen(examiner: Examiner, trial: Trial, samplings: list[Sampling]) -> None
     if not telling:
         raise Abstain("the law leaves nothing to count here")
     trial.outcome, trial.note = ("loose", examiner.why_loose) if sampling.loose else ("passed", "")
+    if any(tally.allowed for tally in sampling.tallies.values()):
+        trial.outcome = "waived"
     trial.residual = residual(telling[0]) if telling[0].table.directions else None
     samplings.append(sampling)
 
@@ -66,9 +77,13 @@ def _judge(examiner: Examiner, samplings: Sequence[Sampling], examination: Exami
     started = time.perf_counter()
     space, cases = examiner.check.space, [sampling.trial.case for sampling in samplings]
     regions = [labels for _, labels in divisions(space, cases)]
+    if len(set(tiers := list(map(examiner.allowed.tier, cases)))) > 1:
+        # Pooled with those at which much is allowed, the other cases could hide a small fault.
+        regions.append(np.unique(tiers, return_inverse=True)[1])
     tallies = [sampling.tallies for sampling in samplings]
+    weakest = CAUTION if examiner.allowed.is_cautious(cases[0]) else 0.0
     try:
-        judgement = judge(tallies, fresh, examiner.alpha, regions, examiner.conditions.direction)
+        judgement = judge(tallies, fresh, examiner.alpha, regions, examiner.conditions.direction, weakest)
     except _Derailed:
         return
     if judgement.confirmed is None:  # Beside a fault, an interval would measure something else than it says.

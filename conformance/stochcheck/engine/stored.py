@@ -1,9 +1,11 @@
-"""A waiver's stored case: record what it shows, and later tell whether the fault has gone.
+"""A waiver's stored case: record what it shows, and later tell whether the fault has gone or grown.
 
 An effect is recorded as a lower confidence bound, and counts as gone only when an upper one falls below it. Both
 hold at the run's level, so a waiver of a fault that is still there is called stale no more often than that.
+Likewise it has grown only when a lower bound passes the most that is allowed.
 """
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -13,6 +15,7 @@ from stochcheck.engine.sampling import Sampling
 from stochcheck.evidence.interval import measure
 from stochcheck.evidence.screen import Tally
 from stochcheck.plan import Draws, RecordedEffect, Rerun, Waiver
+from stochcheck.report.record import WaiverProblem
 from stochcheck.spec import Case
 from stochcheck.spec.space import significant
 
@@ -25,23 +28,44 @@ MOST_SAMPLES = 256
 STILL_THERE = 0.01
 """At this level a fault counts as still there, and drawing stops. An error here only keeps a waiver a run longer."""
 
+GROWTH = 2.5
+"""A fault in draws may grow this many times before it has outgrown its waiver."""
 
-def retry(examiner: Examiner, waiver: Waiver, case: Case) -> tuple[Examination, str | None]:
-    """Try the stored case. Also returns why the waiver is stale, if it is."""
+
+def stale(waiver: Waiver, reason: str) -> WaiverProblem:
+    message = f"The waiver of {waiver.check} is stale: {reason}. Remove it."
+    return WaiverProblem(waiver=waiver, kind="stale", message=message)
+
+
+def _outgrown(waiver: Waiver, what: str, size: float, most: float) -> WaiverProblem:
+    message = (
+        f"The fault that is waived in {waiver.check} has grown: at the stored case, {what} is off by {size:.3g}, where "
+        f"the waiver allows {most:.3g}. Mend it, or accept it with `stochcheck waive`."
+    )
+    return WaiverProblem(waiver=waiver, kind="outgrown", message=message)
+
+
+def retry(examiner: Examiner, waiver: Waiver, case: Case) -> tuple[Examination, WaiverProblem | None]:
+    """Try the stored case, to see whether its fault has gone or grown."""
     if waiver.effect is not None and examiner.check.kind == "statistical":
-        return _measure_again(examiner, waiver.effect, case)
-    if waiver.draws is not None:
-        first = replace(examiner, seed=waiver.draws.seed, conditions=waiver.draws.conditions)
-    elif examiner.check.kind == "statistical":
+        return _measure_again(examiner, waiver, waiver.effect, case)
+    if waiver.draws is None and examiner.check.kind == "statistical":
         return examine(examiner, [case]), None  # With no effect on record, no number of draws could rule it out.
-    else:
-        first = examiner
+    first = on_recorded_draws(examiner, waiver.draws)
     examination = examine(first, [case])
+    for quantity, most in waiver.errors.items():
+        if (size := examination.trials[0].errors.get(quantity, 0.0)) > most:
+            return examination, _outgrown(waiver, f"{quantity}, as a share of its scale,", size, most)
     for stream in range(FRESH_STREAMS):
         if examination.trials[0].outcome != "passed":
             break
         examination = examine(_afresh(examiner, stream, first.conditions.work), [case])
-    return examination, "its stored case now passes" if examination.trials[0].outcome == "passed" else None
+    passes = examination.trials[0].outcome == "passed"
+    return examination, stale(waiver, "its stored case now passes") if passes else None
+
+
+def on_recorded_draws(examiner: Examiner, draws: Draws | None) -> Examiner:
+    return examiner if draws is None else replace(examiner, seed=draws.seed, conditions=draws.conditions)
 
 
 def record_draws(examiner: Examiner, case: Case) -> Draws | None:
@@ -63,29 +87,35 @@ def record_effect(examiner: Examiner, case: Case, most_work: float) -> RecordedE
         for view, direction in named:
             interval = measure(views[view], direction, examiner.alpha / len(named))
             if interval is not None and (clarity := abs(interval.deviation) / interval.margin - 1) > clearest:
-                size = significant(0.99 * clarity * interval.margin, 3)
-                clearest, best = clarity, RecordedEffect(view=view, direction=direction, size=size, work=work)
+                size, ceiling = (
+                    significant(one, 3) for one in (0.99 * clarity * interval.margin, GROWTH * abs(interval.deviation))
+                )
+                clearest = clarity
+                best = RecordedEffect(view=view, direction=direction, size=size, work=work, most=ceiling)
         if clearest >= 1:
             break
     return best
 
 
-def _measure_again(examiner: Examiner, effect: RecordedEffect, case: Case) -> tuple[Examination, str | None]:
-    examination, stale = Examination([trial := Trial(case)]), None
+def _measure_again(
+    examiner: Examiner, waiver: Waiver, effect: RecordedEffect, case: Case
+) -> tuple[Examination, WaiverProblem | None]:
+    examination, most = Examination([trial := Trial(case)]), effect.most or math.inf
     for views in _growing_samples(examiner, examination, effect.work, effect.view, MOST_SAMPLES):
-        tallies = views.get(effect.view, [])
+        tallies, what, trial.outcome = views.get(effect.view, []), f"{effect.direction}, in {effect.view}", "passed"
         interval, rough = (measure(tallies, effect.direction, miss) for miss in (examiner.alpha, STILL_THERE))
         if interval is None or rough is None:
-            stale = f"its check measures no {effect.direction!r} in {effect.view!r} at the stored case"
-        elif interval.bound < effect.size:
-            stale = (
-                f"its stored case now rules out the recorded effect ({effect.direction}, in {effect.view}: "
-                f"at most {interval.bound:.3g}, where it was at least {effect.size:.3g})"
-            )
-        trial.outcome = "passed" if stale else "failed"
-        if stale or (rough is not None and abs(rough.deviation) > rough.margin):
+            return examination, stale(waiver, f"its check measures no {what} at the stored case")
+        if interval.bound < effect.size:
+            sizes = f"at most {interval.bound:.3g}, where it was at least {effect.size:.3g}"
+            return examination, stale(waiver, f"its stored case now rules out the recorded effect ({what}: {sizes})")
+        trial.outcome = "waived"
+        if abs(interval.deviation) - interval.margin > most:
+            return examination, _outgrown(waiver, f"{what},", abs(interval.deviation), most)
+        # It is still there, and has not grown to nearly twice what is allowed.
+        if abs(rough.deviation) > rough.margin and rough.bound < 1.6 * most:
             break
-    return examination, stale
+    return examination, None
 
 
 def _growing_samples(

@@ -13,7 +13,8 @@ from functools import cached_property
 from itertools import product
 from typing import Any
 
-from stochcheck.engine import cases, seeds
+from stochcheck.engine import seeds
+from stochcheck.engine.cases import distinct, generate
 from stochcheck.laws.catalogue import Catalogue
 from stochcheck.plan import PROFILES, Extent, Plan, Region, within
 from stochcheck.spec import Case, Check, Choice, Integer, Real, Space
@@ -74,6 +75,11 @@ class Tailored:
         given = self.plan.ranges.get(self.standard.law, {}) | self.plan.ranges.get(self.standard.id, {})
         return {name: extent for name, extent in given.items() if name in self.standard.space.parameters}
 
+    @cached_property
+    def cases(self) -> list[Case]:
+        """Those of this run."""
+        return self.generated()
+
     def generated(self, *stream: object) -> list[Case]:
         """The profile's cases, within the user's ranges."""
         profile, check = PROFILES[self.plan.profile], self.standard
@@ -81,7 +87,7 @@ class Tailored:
 
         def sweep(*again: int) -> list[Case]:
             seed = seeds.derive(self.plan.seed, check.id, "cases", *stream, *again)
-            return cases.generate(self._space, count, seed, thorough=profile.thorough)
+            return generate(self._space, count, seed, thorough=profile.thorough)
 
         first = sweep()
         found = [case for case in first if within(self.ranges, case)]
@@ -89,13 +95,13 @@ class Tailored:
         for again in range(1, MOST_SWEEPS if derived else 0):
             if 2 * len(found) >= len(first):
                 break
-            found = cases.distinct([*found, *(case for case in sweep(again) if within(self.ranges, case))])
+            found = distinct([*found, *(case for case in sweep(again) if within(self.ranges, case))])
         return found
 
     def why_empty(self) -> str:
         """Why no case lies in the user's ranges."""
         own = self.standard.space.ranges()
-        tried = cases.generate(self._space, 16, [0])
+        tried = generate(self._space, 16, [0])
         apart = [name for name in self.ranges if not any(within({name: self.ranges[name]}, case) for case in tried)]
         asked = ", ".join(f"{name} {self.ranges[name]}" for name in apart or self.ranges)
         needs = " and ".join(f"{name} {own[name]}" for name in apart if name in own)

@@ -41,6 +41,12 @@ def vet(plan: Plan, catalogue: Catalogue) -> None:
         named = [catalogue.checks[name] for name in (waiver.check, *waiver.also) if name in catalogue.checks]
         for check in named:
             _vet_region(f"waivers[{number}].region", waiver.region, [check])
+        for index, allowance in enumerate(waiver.allow or (), start=1):
+            place = f"waivers[{number}].allow[{index}]"
+            if allowance.check is not None:
+                _known(f"{place}.check", allowance.check, "check of this waiver", (waiver.check, *waiver.also))
+            if named:
+                _vet_names(f"{place}.region", allowance.region, named)
         if waiver.check in catalogue.checks:
             _vet_case(f"waivers[{number}].case", waiver.case, named[:1], catalogue)
             if not within(waiver.region, restored(named[0].space, waiver.case)):

@@ -42,7 +42,8 @@ class Confirmation:
 class Tilt:
     """The alternative in which each cell's probability is multiplied by exp(theta * score)."""
 
-    def __init__(self, scores: Mapping[int, Floats], screened: Mapping[int, Tally]) -> None:
+    def __init__(self, suspect: Suspect, screened: Mapping[int, Tally]) -> None:
+        scores = suspect.scores
         tables = [screened[case].table for case in scores]
         self._width = max(len(table.probabilities) for table in tables)
         self._scores = self._stack(list(scores.values()))
@@ -51,6 +52,9 @@ class Tilt:
         sizes = np.array([screened[case].counts.sum() for case in scores], dtype=float)
         self._thetas = self._design(sizes) * EFFECT_SIZES
         self._log_normalisers = np.array([self._log_largest_mean(theta) for theta in self._thetas])
+        # What a waiver allows is taken off each score. That only lowers the evidence, so the bound stands.
+        room = [screened[case].room(suspect.direction, score) for case, score in scores.items()]
+        self._log_normalisers += np.outer(self._thetas, room)
 
     def log_ratios(self, counts: list[Ints]) -> Floats:
         """The log-likelihood ratio of the cases' counts at each effect size."""
@@ -94,7 +98,7 @@ def confirm(
     suspect: Suspect, screened: Mapping[int, Tally], draw: Callable[[int, int, int], Ints], alpha: float
 ) -> Confirmation:
     """Follow a suspect on fresh draws. `draw(case, rounds, step)` returns new counts."""
-    tilt = Tilt(suspect.scores, screened)
+    tilt = Tilt(suspect, screened)
     head_start = suspect.head_start
     if head_start is None:
         head_start = float(tilt.log_ratios([screened[case].counts for case in suspect.scores])[0])

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from scipy.special import xlogy
@@ -29,6 +29,15 @@ class Tally:
 
     table: Table
     counts: Ints
+    allowed: Mapping[str, float] = field(default_factory=dict)
+    """How far a waiver lets each direction's mean score be off, in that direction's unit."""
+
+    def room(self, direction: str, score: Floats) -> float:
+        """The same as a mean score. The unit of a learned direction is its standard deviation."""
+        units = dict(zip((known.name for known in self.table.directions), self.table.units, strict=True))
+        return float(
+            self.allowed.get(direction, 0.0) * units.get(direction, np.sqrt(score**2 @ self.table.probabilities))
+        )
 
 
 @dataclass(frozen=True)
@@ -67,28 +76,38 @@ class Scopes:
 
 
 def screen(
-    tallies: Sequence[Mapping[str, Tally]], divisions: Sequence[Ints] = (), only: str | None = None
+    tallies: Sequence[Mapping[str, Tally]], divisions: Sequence[Ints] = (), only: str | None = None, weakest: float = 0
 ) -> Iterator[Suspect]:
-    """Name the suspects among the cases' tallies, strongest first. `only` keeps one direction."""
+    """Name the suspects among the cases' tallies, strongest first. `only` keeps one direction, and `weakest` those
+    that stand so many standard errors out."""
     scopes = Scopes.of(len(tallies), divisions)
-    statistics = [
-        statistic
-        for view in dict.fromkeys(view for case in tallies for view in case)
-        for statistic in _statistics(view, {i: case[view] for i, case in enumerate(tallies) if view in case}, scopes)
-        if only in (None, statistic.direction)
-    ]  # fmt: skip
+    statistics = [statistic for statistic in _all_statistics(tallies, scopes) if only in (None, statistic.direction)]
     total_prior = sum(statistic.prior * len(statistic.tallies) for statistic in statistics) / len(tallies)
     ranked = []
     for statistic in statistics:
         bars = np.log(total_prior / (statistic.prior * scopes.shares))
         margins = _evidence(statistic.strength) - bars
-        ranked += [(margins[scope], statistic, scope, bars[scope]) for scope in np.flatnonzero(margins > 0)]
+        suspected = np.flatnonzero((margins > 0) & (np.abs(statistic.strength) >= weakest))
+        ranked += [(margins[scope], statistic, scope, bars[scope]) for scope in suspected]
     named = set()
     for _, statistic, scope, bar in sorted(ranked, key=lambda entry: -entry[0]):
         cases = tuple(case for case in statistic.tallies if scopes.members[scope, case])
         if (key := (statistic.view, statistic.direction, cases)) not in named:
             named.add(key)
             yield statistic.suspect(int(scope), cases, float(bar))
+
+
+def sure_shifts(tallies: Sequence[Mapping[str, Tally]], divisions: Sequence[Ints]) -> dict[tuple[str, str], float]:
+    """For each view and direction that is off, the largest shift that some set of cases surely has, in its unit."""
+    scopes = Scopes.of(len(tallies), divisions)
+    # Chance alone puts one of the many small sets further out than it does all the cases together.
+    noise = np.where(scopes.members.all(axis=1) & (len(tallies) > 1), 3.5, 5.0)
+    found = {}
+    for statistic in _all_statistics(tallies, scopes):
+        sure = statistic.shift * (1 - noise / np.maximum(np.abs(statistic.strength), noise))
+        if (largest := float(sure.max())) > 0:
+            found[statistic.view, statistic.direction] = largest
+    return found
 
 
 def residual(tally: Tally, direction: int = 0) -> float:
@@ -109,6 +128,8 @@ class _Statistic:
     tallies: Mapping[int, Tally]
     strength: Floats
     """For each scope, roughly standard normal under the null."""
+    shift: Floats
+    """For each scope, how far the mean score is off, in the direction's unit."""
     learned: Floats | None = None
     """For each scope, a score for each bin."""
 
@@ -126,6 +147,11 @@ class _Statistic:
         return score - score @ table.probabilities
 
 
+def _all_statistics(tallies: Sequence[Mapping[str, Tally]], scopes: Scopes) -> Iterator[_Statistic]:
+    for view in dict.fromkeys(view for case in tallies for view in case):
+        yield from _statistics(view, {i: case[view] for i, case in enumerate(tallies) if view in case}, scopes)
+
+
 def _statistics(view: str, tallies: Mapping[int, Tally], scopes: Scopes) -> Iterator[_Statistic]:
     members = scopes.members.astype(float)
     moments: dict[str, dict[int, Floats]] = defaultdict(dict)
@@ -136,16 +162,20 @@ def _statistics(view: str, tallies: Mapping[int, Tally], scopes: Scopes) -> Iter
             priors[direction.name] = direction.prior
     for name, columns in moments.items():
         pooled = members[:, list(columns)] @ np.array(list(columns.values()))
-        yield _Statistic(view, name, priors[name], {i: tallies[i] for i in columns}, _signed_root(pooled.T))
+        total, leeway, *_, units = pooled.T
+        shift = np.maximum(np.abs(total) - leeway, 0) / np.where(units > 0, units, np.inf)
+        yield _Statistic(view, name, priors[name], {i: tallies[i] for i in columns}, _signed_root(pooled.T), shift)
     if binned := {case: tally for case, tally in tallies.items() if tally.table.bins is not None}:
         yield _learned(view, binned, members[:, list(binned)])
 
 
 def _moments(tally: Tally) -> Floats:
-    """Rows: each direction's total score, the leeway on it, and its second and third cumulants."""
+    """Rows: each direction's total score, the leeway on it, its second and third cumulants, and its unit."""
     table, size = tally.table, tally.counts.sum()
     scores, squares = table.scores, table.scores * table.scores
-    under_null = [table.leeway(scores), squares @ table.probabilities, (squares * scores) @ table.probabilities]
+    room = table.units * [tally.allowed.get(direction.name, 0.0) for direction in table.directions]
+    cumulants = [squares @ table.probabilities, (squares * scores) @ table.probabilities]
+    under_null = [table.leeway(scores) + room, *cumulants, table.units]
     return np.array([scores @ tally.counts, *(size * moment for moment in under_null)])
 
 
@@ -154,7 +184,7 @@ def _signed_root(moments: Floats) -> Floats:
 
     A plain z-score would make one draw in a rare cell look like a certainty.
     """
-    total, leeway, variance, third = moments
+    total, leeway, variance, third, _ = moments
     excess = np.sign(total) * np.maximum(np.abs(total) - leeway, 0)
     with np.errstate(all="ignore"):
         z = excess / np.sqrt(variance)
@@ -177,7 +207,11 @@ def _learned(view: str, tallies: Mapping[int, Tally], members: Floats) -> _Stati
     squares = np.where(usable, (observed - expected) ** 2 / np.maximum(expected, FEWEST_EXPECTED), 0)
     freedom = np.maximum(usable.sum(axis=1) - 1, 1)
     spread = 2 / (9 * freedom)
-    wilson_hilferty = (np.cbrt(squares.sum(axis=1) / freedom) - 1 + spread) / np.sqrt(spread)
+    # A law at a chi distance of d from the null adds d^2 to the statistic with each draw.
+    room = members @ [tally.allowed.get(LEARNED, 0.0) ** 2 * tally.counts.sum() for tally, _ in binned]
+    pearson = np.maximum(squares.sum(axis=1) - room, 0)
+    wilson_hilferty = (np.cbrt(pearson / freedom) - 1 + spread) / np.sqrt(spread)
+    distance = np.sqrt(np.maximum(pearson - freedom, 0) / np.maximum(expected.sum(axis=1), 1))
     # Bins that stand out keep their log-ratio; those within the noise are shrunk.
     log_ratio = np.log((observed + 0.5) / (expected + 0.5)) * squares / (squares + 4)
-    return _Statistic(view, LEARNED, 1.0, tallies, np.maximum(wilson_hilferty, 0), log_ratio)
+    return _Statistic(view, LEARNED, 1.0, tallies, np.maximum(wilson_hilferty, 0), distance, log_ratio)

@@ -67,6 +67,13 @@ class Table:
         centred: Floats = raw - (raw @ self.probabilities)[:, None]
         return centred
 
+    @cached_property
+    def units(self) -> Floats:
+        """Each direction's mean score for a shift of 1: in the quantity that it names, or in standard deviations."""
+        variances = self.scores**2 @ self.probabilities
+        effects = zip((direction.effect for direction in self.directions), variances, strict=True)
+        return np.array([np.sqrt(variance) if one is None else one.slope or variance for one, variance in effects])
+
     def leeway(self, values: Floats) -> Floats:
         """How far the slack can move the mean of `values` (last axis: cells), by summation by parts."""
         moved: Floats = np.abs(np.diff(values)) @ self.slack

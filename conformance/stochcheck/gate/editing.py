@@ -10,7 +10,7 @@ from tomlkit.items import AoT, Array
 from stochcheck.errors import UsageError
 from stochcheck.gate.settings import Settings
 from stochcheck.gate.settings_file import MARK, PYPROJECT, read_text
-from stochcheck.plan import Extent, Waiver
+from stochcheck.plan import Allowance, Extent, Waiver
 from stochcheck.report import files
 
 
@@ -70,9 +70,18 @@ def _closing_comments(body: str) -> str:
 
 
 def _entry(waiver: Waiver) -> dict[str, Any]:
-    entry = waiver.model_dump(exclude_defaults=True)
-    if waiver.region:
-        entry["region"] = {name: _extent(extent) for name, extent in waiver.region.items()}
+    entry = _plain(waiver)
+    if waiver.allow is not None:
+        allowances = tomlkit.array().multiline(bool(waiver.allow))
+        allowances.extend(_inline(_plain(allowance)) for allowance in waiver.allow)
+        entry["allow"] = allowances
+    return entry
+
+
+def _plain(part: Waiver | Allowance) -> dict[str, Any]:
+    entry = part.model_dump(exclude_defaults=True)
+    if part.region:
+        entry["region"] = {name: _extent(extent) for name, extent in part.region.items()}
     return entry
 
 
@@ -81,6 +90,8 @@ def _extent(extent: Extent) -> object:
 
 
 def _inline(value: Any) -> Any:
+    if isinstance(value, Array):
+        return value
     if isinstance(value, Mapping):
         table = tomlkit.inline_table()
         table.update({key: _inline(item) for key, item in value.items()})

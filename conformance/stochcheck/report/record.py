@@ -83,13 +83,15 @@ class Finding(Record):
     """The seed of those draws, where they are a stored case's and not the run's."""
     waiver: Waiver | None = None
     """The waiver that excuses it, if one does."""
+    exceeds_waiver: bool = False
+    """Whether a waiver covers the case, but does not allow this."""
 
 
 class WaiverProblem(Record):
     """A waiver that fails the run."""
 
     waiver: Waiver
-    kind: Literal["expired", "unmatched", "stale"]
+    kind: Literal["expired", "unmatched", "stale", "outgrown"]
     message: str
     """A whole sentence that names the check and says what to do."""
 
@@ -141,6 +143,7 @@ class CheckResult(Record):
     waivers: list[Waiver] = []
     """The waivers in force on some of its cases. With any, it has not passed; figures are of the other cases."""
     stale: list[WaiverProblem] = []
+    """Its waivers whose fault has gone, or has grown."""
     digits: float | None = None
     """Digits of accuracy: -log10 of the largest error as a share of its scale, from 0 to 16."""
     draws: int = 0
@@ -200,7 +203,7 @@ class Report(Record):
     """The number of shards, if this report was merged from them."""
     checks: list[CheckResult] = []
     waiver_problems: list[WaiverProblem] = []
-    """Every expired, unmatched or stale waiver. Any one fails the run."""
+    """Every expired, unmatched, stale or outgrown waiver. Any one fails the run."""
     required: dict[str, list[str]] = {}
     """Each law, check or operation that the settings require, with its operations."""
     uncovered: dict[str, str] = {}

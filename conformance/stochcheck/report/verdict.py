@@ -31,7 +31,7 @@ def decided(report: Report) -> Report:
     """The report in order, with the verdict that its results give."""
     order = {name: index for index, name in enumerate([*report.selected, *report.laws])}
     checks = sorted(report.checks, key=lambda check: order.get(check.id, 0))
-    lapsed = [problem for problem in report.waiver_problems if problem.kind != "stale"]
+    lapsed = [problem for problem in report.waiver_problems if problem.kind in ("expired", "unmatched")]
     whole = report.stopped is None and report.plan.shard is None and not report.unfinished
     report = report.model_copy(
         update={

@@ -42,7 +42,8 @@ def strength(evidence: Evidence) -> str:
 
 def terms(waiver: Waiver) -> str:
     until = f"until {waiver.expires}" if waiver.expires else "with no expiry date"
-    return f"{waiver.reason} (for {waiver.scope}, {until})"
+    what = "anything" if waiver.is_switch else "the fault as it was measured"
+    return f"{waiver.reason} ({what}, for {waiver.scope}, {until})"
 
 
 def replay_command(record: Path, check: CheckResult) -> str:
@@ -54,6 +55,7 @@ def finding_rows(finding: Finding) -> list[tuple[str, str]]:
     wrong = finding.kind == "wrong"
     rows = [
         ("waived", terms(finding.waiver) if finding.waiver else ""),
+        ("waiver", "A waiver covers this case, but for a smaller fault or another." if finding.exceeds_waiver else ""),
         ("case", parameters(finding.case)),
         ("call", finding.call),
         ("quantity", finding.quantity if wrong else ""),
@@ -139,6 +141,9 @@ def conclusion(report: Report) -> str:
     qualifiers = [
         f"This is shard {plan.shard}: only the merged report gives the run's verdict." if plan.shard else "",
         f"Known failures are waived in {counted(waived, 'check')}." if waived else "",
+        f"New faults can hide behind {counted(switches, 'waiver')} with no size: run `stochcheck waive --upgrade`."
+        if (switches := len({str(one) for check in report.checks for one in check.waivers if one.is_switch}))
+        else "",
         "The waivers need mending." if report.waiver_problems else "",
         f"Required but not covered: {listed(list(report.uncovered))}." if report.uncovered else "",
         f"{counted(len(report.unfinished), 'check')} did not finish." if report.unfinished else "",

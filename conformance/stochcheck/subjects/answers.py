@@ -9,6 +9,7 @@ import numpy as np
 
 from stochcheck.arrays import Floats, Ints
 from stochcheck.subjects.faults import WrongAnswer
+from stochcheck.subjects.strays import COUNTED
 
 
 def numbers(answer: Any, shape: Sequence[int] | None, quantity: str = "the result") -> Floats:
@@ -29,10 +30,14 @@ def numbers(answer: Any, shape: Sequence[int] | None, quantity: str = "the resul
 def draws(answer: Any, shape: Sequence[int] | None, low: float = -np.inf, high: float = np.inf) -> Floats:
     """The answer as finite numbers of the given shape, from `low` to `high`."""
     array = numbers(answer, shape, "the draws")
+    if (strays := COUNTED.get()) is not None:
+        strays.values += array.size
     for extreme in (array.min(), array.max()) if array.size else ():
         if not (np.isfinite(extreme) and low <= extreme <= high):
-            bounds = f" from {low:g}" * (low > -np.inf) + f" up to {high:g}" * (high < np.inf)
-            raise WrongAnswer("a draw", f"a finite number{bounds}", repr(float(extreme)))
+            wanted = "a finite number" + f" from {low:g}" * (low > -np.inf) + f" up to {high:g}" * (high < np.inf)
+            if strays is not None:
+                return strays.replaced(array, low, high, wanted)
+            raise WrongAnswer("a draw", wanted, repr(float(extreme)))
     return array
 
 

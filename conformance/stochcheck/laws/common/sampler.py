@@ -94,8 +94,8 @@ class Sampler:
     def calls(self, times: int, n: int) -> Floats:
         """The summaries of several calls: (times, n)."""
         (joined,) = self.subject.repeat(times, self.operation, *self.arguments(n))
-        sample = self._vetted(joined.rows(n * self.width), None)
-        return self.summary(sample.reshape(times * n, *self.shape)).reshape(times, n)
+        sample = self._vetted(joined.rows(n * self.width).reshape(times * n, *self.shape), None)
+        return self.summary(sample).reshape(times, n)
 
     def calls_after(self, neighbours: Sequence[Sequence[Any]], times: int, n: int) -> Floats:
         """`calls`, in a run after each neighbour, to spoil a cache that keeps its last entry."""
