@@ -21,12 +21,25 @@ def numbers(value: Any) -> Any:
     """The value as an array of real numbers, or None if it is not one."""
     # Any error at all, since the object's own code runs here, and its failure must not pass for a refusal.
     with contextlib.suppress(Exception):
-        array = np.asarray(value)
+        array = _array(value)
         if array.dtype.kind == "O":
             return np.array([item.__float__() for item in array.flat]).reshape(array.shape)
         if array.dtype.kind in "biuf":
             return array
     return None
+
+
+def _array(value: Any) -> Any:
+    """NumPy cannot read a tensor that tracks gradients or lives on another device, and has no bfloat16."""
+    if hasattr(value, "detach"):
+        value = value.detach()
+    with contextlib.suppress(Exception):
+        array = np.asarray(value)
+        if array.dtype.kind != "V" or array.dtype.names:  # The formats that JAX adds to NumPy are of kind V.
+            return array
+    if isinstance(value, (list, tuple)):
+        return np.array([_array(item) for item in value])
+    return np.array(value.tolist()).reshape(tuple(value.shape))
 
 
 def plain(value: Any, within: tuple[int, ...] = ()) -> Any:
