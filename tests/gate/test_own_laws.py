@@ -89,3 +89,11 @@ def test_list_and_init_know_the_laws_that_the_settings_name(project):
     assert "wait.mean" in project("list", "--only", "wait").out
     assert project("init", "--only", "wait").status == 0
     assert "def wait_mean" in Path("adapter.py").read_text()
+
+
+def test_a_view_that_cannot_be_judged_leaves_the_run_unfinished(project):
+    law = Path("waiting.py").read_text()
+    Path("waiting.py").write_text(law.replace("cells.tail_sets()", '[cells.share("none", cells.probabilities > 1)]'))
+    outcome = project.run()
+    assert (outcome.status, list(project.report().unfinished)) == (3, ["wait.tails"])
+    assert "the view 'draws' cannot be judged: every score is constant" in " ".join(outcome.out.split())

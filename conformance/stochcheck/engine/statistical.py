@@ -36,13 +36,11 @@ def examine(examiner: Examiner, cases: Sequence[Case]) -> Examination:
 
 def _screen(examiner: Examiner, trial: Trial, samplings: list[Sampling]) -> None:
     sampling = Sampling(examiner, trial)
-    telling = [
-        tally
-        for tally in sampling.tallies.values()
-        if tally.counts.any() and (tally.table.directions or tally.table.bins is not None) and len(tally.counts) > 1
-    ]
-    if not telling:
+    counted = [tally for tally in sampling.tallies.values() if tally.counts.any() and len(tally.counts) > 1]
+    if not counted:
         raise Abstain("the law leaves nothing to count here")
+    if not (telling := [tally for tally in counted if tally.table.can_fail]):
+        raise Abstain("the slack is so wide here that no draws could fail")
     trial.outcome = "passed"
     trial.residual = residual(telling[0]) if telling[0].table.directions else None
     samplings.append(sampling)

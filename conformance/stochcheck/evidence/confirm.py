@@ -12,6 +12,7 @@ from typing import Literal
 import numpy as np
 
 from stochcheck.arrays import Floats, Ints
+from stochcheck.evidence.precision import FLOAT64
 from stochcheck.evidence.screen import DESIGN_SHIFT, Suspect, Tally
 
 EFFECT_SIZES = np.array([1.0, 0.5, 2.0, 4.0])
@@ -66,19 +67,26 @@ class Tilt:
     def _log_largest_mean(self, theta: float) -> Floats:
         """For each case, a bound on log E exp(theta * score) over every law within the slack."""
         gain = np.expm1(theta * self._scores)
-        mean = np.sum(self._probabilities * gain + self._probabilities, axis=1)
+        # From 1 and not from the probabilities' own sum, whose shortfall would count as evidence at every draw.
+        mean = 1 + np.sum(self._probabilities * gain, axis=1)
         bound: Floats = np.log(mean + np.sum(self._slack * np.abs(np.diff(gain)), axis=1))
         return bound
 
     def _design(self, sizes: Floats) -> float:
-        """The tilt whose divergence over a screen's draws is that of the design shift."""
-        variance = float(sizes @ np.sum(self._probabilities * self._scores**2, axis=1))
+        """The tilt whose divergence over a screen's draws is that of the design shift.
+
+        The slack lets any cell have a step of the generator. A tilt fitted to a rarer cell would be so steep that
+        the slack outweighed every draw.
+        """
+        chances = np.where(self._probabilities > 0, np.maximum(self._probabilities, FLOAT64.grain), 0)
+        chances /= chances.sum(axis=1, keepdims=True)
+        variance = float(sizes @ np.sum(chances * self._scores**2, axis=1))
         if not variance > 0:
             return 0.0
         steepest = STEEPEST / float(np.abs(self._scores).max())
         low, high, theta = 0.0, steepest, min(DESIGN_SHIFT / math.sqrt(variance), steepest)
         for _ in range(20):
-            tilted = self._probabilities * np.exp(theta * self._scores)
+            tilted = chances * np.exp(theta * self._scores)
             total = tilted.sum(axis=1)
             divergence = sizes @ (theta * np.sum(tilted * self._scores, axis=1) / total - np.log(total))
             ratio = divergence / (DESIGN_SHIFT**2 / 2)
@@ -108,6 +116,8 @@ def confirm(
         rounds, step = rounds + more, step + 1
         ratios = tilt.log_ratios(list(fresh.values())).astype(float)
         evidence = float(np.logaddexp.reduce(ratios)) - math.log(len(ratios))
+    if math.isnan(evidence + head_start):
+        raise ValueError(f"the e-value of {suspect.direction!r} in the view {suspect.view!r} is NaN")
     tallies = {case: Tally(screened[case].table, counts) for case, counts in fresh.items()}
     if evidence >= threshold:
         return Confirmation(suspect, "confirmed", evidence, threshold, rounds, tallies)

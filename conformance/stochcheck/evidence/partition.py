@@ -10,10 +10,9 @@ from scipy.special import expit, factorial, logit, ndtri
 
 from stochcheck.arrays import Bools, Floats, Ints
 from stochcheck.evidence.precision import Precision
-from stochcheck.evidence.table import GENERIC, Average, Direction, Effect, Table
-
-Tails = Callable[[Floats], tuple[Floats, Floats]]
-"""x -> (P(X <= x), P(X > x)), each right in relative terms where it is the smaller."""
+from stochcheck.evidence.rounding import ROUNDINGS, Crossings, Rounding, within_range
+from stochcheck.evidence.rounding import Tails as Tails
+from stochcheck.evidence.table import GENERIC, SUM_TOLERANCE, Average, Direction, Effect, Table
 
 DEEPEST = 24
 """Cells halve into each tail down to a probability of 2^-DEEPEST."""
@@ -34,7 +33,10 @@ def probability_slack(smaller_tail: Floats, precision: Precision) -> Floats:
 
     The relative part lets each parameter be off by the core tolerance of 1e-6 a few times over, or by
     thousands of roundings in single precision. The absolute part is a few steps of the uniform generator.
+    Half precision has no such room: it gets four roundings of the parameters, each of eps / 2, and one step.
     """
+    if precision.half:
+        return 2 * precision.eps * smaller_tail + precision.grain
     return max(4e-6, 4096 * precision.eps) * smaller_tail + 4 * precision.grain
 
 
@@ -46,6 +48,8 @@ class Partition:
     below: Floats
     above: Floats
     slack: Floats
+    heaviest: Floats | None = None
+    """For each cell, the most mass that rounding was seen to gather at one value, where that was measured."""
 
     @classmethod
     def of(
@@ -57,40 +61,56 @@ class Partition:
         cells: int = BINS,
         depth: int = DEEPEST,
         keep: Sequence[float] = (),
-        rounding: Callable[[Floats], Floats | float] | None = None,
+        rounding: Rounding | None = None,
     ) -> "Partition":
         """Cut at the candidates nearest to the usual levels, and at every edge in `keep`.
 
-        `rounding(edges)` is how far a correct draw near each edge may be displaced: by default 8 ulps.
-        Give zeros for a lattice, with candidates between its points.
+        `rounding(edges)` is how far a correct draw near each edge may be displaced: by default 16 ulps.
+        Give zeros for a lattice, with candidates between its points. An edge within that distance of an atom steps
+        aside, and a candidate that rounding blurs far more than the others is passed over.
         """
-        grid = np.unique(np.concatenate([candidates[np.isfinite(candidates)], keep]))
-        below, above = tails(grid)
-        with np.errstate(divide="ignore"):
-            odds = np.log(below) - np.log(above)
-        inside = np.minimum(below, above) >= 2.0 ** -(depth + 2)
-        chosen = np.isin(grid, keep)
-        if inside.any():
-            distance = np.abs(odds[inside] - logit(levels(cells, depth))[:, None])
-            chosen[np.flatnonzero(inside)[distance.argmin(axis=1)]] = True
-        edges, below, above = grid[chosen], below[chosen], above[chosen]
-        # The mass that rounding can carry across an edge. The density there is at most 16 times the mean of
-        # the denser neighbour, since neighbouring cells differ in mass by a factor of about two.
-        with np.errstate(over="ignore"):
-            density = np.concatenate([[0], _masses(below, above)[1:-1] / np.diff(edges), [0]])
-        shift = 8 * precision.eps * np.abs(edges) if rounding is None else rounding(edges)
-        carried = np.minimum(16 * shift * np.maximum(density[:-1], density[1:])[: len(edges)], 1)
-        return cls(edges, below, above, probability_slack(np.minimum(below, above), precision) + carried)
+        displaced = rounding or (lambda x: ROUNDINGS * precision.eps * np.abs(x))
+        least, odds = 2.0 ** -(depth + 2), logit(levels(cells, depth))
+
+        def crossings(points: Floats, kept: Floats) -> Crossings:
+            points, below, above = _known(tails, np.unique(np.concatenate([points, kept])))
+            wanted = (np.minimum(below, above) >= least) | np.isin(points, kept)
+            return Crossings.at(points[wanted], below[wanted], above[wanted], tails, displaced, precision)
+
+        def nearest(usable: Bools) -> Bools:
+            chosen, usable = np.zeros_like(usable), usable & (np.minimum(at.below, at.above) >= least)
+            if usable.any():
+                distance = np.abs(np.log(at.below[usable]) - np.log(at.above[usable]) - odds[:, None])
+                chosen[np.flatnonzero(usable)[distance.argmin(axis=1)]] = True
+            return chosen
+
+        candidates, kept = np.asarray(candidates, dtype=float), np.asarray(keep, dtype=float)
+        if candidates.size and np.isnan(candidates).all():
+            raise ValueError("every candidate for an edge is NaN")
+        at = first = crossings(within_range(candidates[np.isfinite(candidates)], precision), kept)
+        if ((aside := first.aside(displaced)) != first.points).any():
+            kept = aside[np.isin(first.points, kept)]
+            at = crossings(aside, kept)
+        chosen = nearest(at.sharp(nearest)) | np.isin(at.points, kept)
+        edges, below, above = at.points[chosen], at.below[chosen], at.above[chosen]
+        slack = probability_slack(np.clip(np.minimum(below, above), 0, 1), precision) + at.carried[chosen]
+        return cls(edges, below, above, slack, first.heaviest(edges, tails, precision))
 
     @classmethod
     def of_counts(cls, probabilities: Floats, precision: Precision) -> "Partition":
         """Cells for a law on 0, 1, 2, ... that has these probabilities."""
+        if not abs((total := np.sum(probabilities)) - 1) <= SUM_TOLERANCE:
+            raise ValueError(f"the probabilities of the counts sum to {total:.9g}, not 1")
         below, above = np.cumsum(probabilities)[:-1], np.cumsum(probabilities[::-1])[::-1][1:]
         between = np.arange(len(below)) + 0.5
         # Even where one count takes nearly all the probability, the others must have a cell to fall in.
         mode = int(np.argmax(probabilities))
         beside = [edge for edge in between[max(mode - 1, 0) : mode + 1] if min(below[int(edge)], above[int(edge)]) > 0]
-        return cls.of(lambda _: (below, above), between, precision, keep=beside, rounding=lambda _: 0.0)
+
+        def tails(x: Floats) -> tuple[Floats, Floats]:
+            return below[x.astype(int)], above[x.astype(int)]
+
+        return cls.of(tails, between, precision, keep=beside, rounding=np.zeros_like)
 
     @cached_property
     def probabilities(self) -> Floats:
@@ -110,11 +130,21 @@ class Partition:
         return cells
 
     def coarsened(self, cells: int) -> "Partition":
-        """About `cells` cells of equal probability."""
+        """About `cells` cells of equal probability, or fewer where the slack is wide.
+
+        The slack counts once for each joint cell of a pair, so with too many it would hide any dependence.
+        """
         if not len(self.edges):
             return self
         kept = np.unique(np.abs(self.below - (np.arange(1, cells) / cells)[:, None]).argmin(axis=1))
-        return Partition(self.edges[kept], self.below[kept], self.above[kept], self.slack[kept])
+        if cells >= 4 and (len(kept) + 1) ** 2 * self.slack[kept].max() > 1 / 8:
+            return self.coarsened(cells // 2)
+        return self.merged(kept)
+
+    def merged(self, kept: Ints) -> "Partition":
+        """With only the edges at these positions, which must be in order."""
+        heaviest = None if self.heaviest is None else np.maximum.reduceat(self.heaviest, np.append(0, kept + 1))
+        return Partition(self.edges[kept], self.below[kept], self.above[kept], self.slack[kept], heaviest)
 
     def table(self, directions: Sequence[Direction], *, learn: bool = False) -> Table:
         bins = np.minimum(self._middles * BINS, BINS - 1).astype(int) if learn else None
@@ -180,6 +210,27 @@ class Partition:
     def _middles(self) -> Floats:
         middles: Floats = np.cumsum(self.probabilities) - self.probabilities / 2
         return np.clip(middles, expit(-30), expit(30))
+
+
+def _known(tails: Tails, points: Floats) -> tuple[Floats, Floats, Floats]:
+    """The points at which `tails` gives two probabilities that sum to 1, and those.
+
+    A formula may fail at one point, such as an end of the support, or far out in a tail. If it fails over more than
+    a cell of the law, that part would go unjudged, so it is an error.
+    """
+    below, above = (np.asarray(tail, dtype=float) for tail in tails(points))
+    if not below.shape == above.shape == points.shape:
+        raise ValueError(f"tails(x) must give two arrays of the shape of x, which is {points.shape}")
+    known = np.abs(below + above - 1) <= SUM_TOLERANCE
+    starts = np.flatnonzero(np.concatenate([[True], known, [True]]))
+    hidden = (np.diff(starts) > 2) & (np.abs(np.diff(np.concatenate([[0], below[known], [1]]))) > 1 / BINS)
+    if hidden.any() or (len(points) and not known.any()):
+        first = starts[hidden.argmax()]
+        raise ValueError(
+            f"tails({points[first]:g}) gives {below[first]:g} and {above[first]:g}, "
+            "which are not two probabilities that sum to 1"
+        )
+    return points[known], below[known], above[known]
 
 
 def _masses(below: Floats, above: Floats) -> Floats:

@@ -9,7 +9,9 @@ import numpy as np
 from stochcheck.arrays import Bools, Floats, Ints
 from stochcheck.evidence.partition import Partition, probability_slack
 from stochcheck.evidence.precision import Precision
-from stochcheck.evidence.table import Direction, Effect, Table
+from stochcheck.evidence.table import GENERIC, Direction, Effect, Table
+
+MOST_SINGLED_OUT = 64
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,10 @@ class View:
     describe: Callable[[Bools], str]
     """Words for a set of cells."""
 
+    def __post_init__(self) -> None:
+        if flaw := self.table.flaw:
+            raise ValueError(f"the view {self.name!r} cannot be judged: {flaw}")
+
     @classmethod
     def of(
         cls,
@@ -37,7 +43,9 @@ class View:
         *,
         learn: bool = False,
     ) -> "View":
-        """Count `values(sample)` into the cells of a partition."""
+        """Count `values(sample)` into the cells of a partition. With no directions, look for a fault of any kind."""
+        if not directions and len(partition.edges):
+            directions, learn = partition.shapes() + partition.tail_sets(stated=False), True
         table = partition.table(directions, learn=learn)
         return cls(name, table, lambda sample: partition.count(values(sample)), partition.describe)
 
@@ -53,7 +61,15 @@ class View:
         *,
         learn: bool = False,
     ) -> "View":
-        """Count named outcomes. `indices(sample)` gives the outcome of each observation."""
+        """Count named outcomes. `indices(sample)` gives the outcome of each observation. With no directions, look
+        for a fault of any kind."""
+        if len(outcomes) != len(probabilities):
+            raise ValueError(f"the view {name!r} has {len(outcomes)} outcomes, but {len(probabilities)} probabilities")
+        if not directions:
+            # What is learned cannot see rare outcomes, so the rarest get directions of their own.
+            cells, rarest = np.arange(len(outcomes)), np.argsort(probabilities)[:MOST_SINGLED_OUT]
+            named = {str(outcomes[k]): (cells == k).astype(float) for k in rarest}
+            directions, learn = [Direction(outcome, score, GENERIC) for outcome, score in named.items()], True
         cumulative = np.cumsum(probabilities)[:-1]
         slack = probability_slack(np.clip(np.minimum(cumulative, 1 - cumulative), 0, 1), precision)
         table = Table(probabilities, slack, directions, np.arange(len(outcomes)) if learn else None)
@@ -104,7 +120,16 @@ class Experiment:
     """Where the experiment's draw is a whole call of the sampler, the sampler's draws in it."""
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "views", list(self.views))  # An iterator would be spent by the first reading.
         # Views are known by name, so all but one of those that share a name would go unjudged.
         names = [view.name for view in self.views]
         if repeated := [name for name in names if names.count(name) > 1]:
             raise ValueError(f"two views of one experiment are called {repeated[0]!r}")
+        if not names:
+            raise ValueError("the experiment has no views: where a case leaves nothing to count, raise Abstain")
+        if not 0 < self.cost < np.inf:
+            raise ValueError(f"the cost of an experiment's draw must be positive, but is {self.cost}")
+        # A case abstains if none of its views can fail. Beside one that can, this one would go unnoticed.
+        void = [view.name for view in self.views if view.table.slack.size and view.table.slack.min() >= 1]
+        if void and any(view.table.can_fail for view in self.views):
+            raise ValueError(f"the view {void[0]!r} cannot be judged: a slack of 1 or more allows any draws")

@@ -10,6 +10,7 @@ from scipy.special import bdtr
 from stochcheck.arrays import Bools, Floats, Ints
 from stochcheck.evidence.partition import probability_slack
 from stochcheck.evidence.precision import Precision
+from stochcheck.evidence.rounding import ROUNDINGS
 from stochcheck.evidence.table import GENERIC
 from stochcheck.spec import Direction, Effect, Partition, Table, View
 
@@ -20,11 +21,11 @@ SIDE = 8
 def pair_view(
     name: str, first: Partition, second: Partition, cells: Callable[[Any], tuple[Ints, Ints]], *, stated: bool = False
 ) -> list[View]:
-    """Independent pairs, given as each member's cell. No view results if a member's law has a single cell."""
-    if not (len(first.edges) and len(second.edges)):
-        return []
+    """Independent pairs, given as each member's cell. The view counts nothing if a member hardly ever varies."""
     shape = len(first.probabilities), len(second.probabilities)
     (left, left_spread), (right, right_spread) = _contrasts(first), _contrasts(second)
+    if not (left.any() and right.any()):
+        return [_blank(name)]
     directions = [
         Direction(
             "correlation",
@@ -54,7 +55,13 @@ def pair_view(
         example = f"one {first.describe(np.arange(shape[0]) == 0)}, the other {second.describe(grid[0])}"
         return f"{chosen.sum()} of their {chosen.size} joint cells" + (f", such as {example}" if grid[0].any() else "")
 
-    return [View(name, Table(probabilities, slack, directions), count, describe)]
+    table = Table(probabilities, slack, directions)
+    return [View(name, table, count, describe) if table.flaw or table.can_fail else _blank(name)]
+
+
+def _blank(name: str) -> View:
+    """A view of one cell. An experiment that has only these abstains, where one with no views is a mistake."""
+    return View(name, Table(np.ones(1), np.zeros(0), []), lambda _: np.zeros(1, dtype=int), lambda _: "nothing")
 
 
 def disjoint_pairs(cells: Ints, lag: int, skip: int = 0) -> tuple[Ints, Ints]:
@@ -106,7 +113,8 @@ def balance_view(
     below, *extremes = (bdtr(counts, n, np.clip(chance + side * halves.slack[0], 0, 1)) for side in (0, -1, 1))
     slack = np.abs(np.array(extremes) - below).max(axis=0) + probability_slack(below, precision)
     cells = Partition(counts + 0.5, below, 1 - below, slack)
-    return [View.of(name, cells, cells.shapes(2)[1:], lambda sample: np.sum(values(sample) <= halves.edges[0], axis=1))]
+    view = View.of(name, cells, cells.shapes(2)[1:], lambda sample: np.sum(values(sample) <= halves.edges[0], axis=1))
+    return [view] if view.table.can_fail else []
 
 
 def repeats_view(
@@ -122,7 +130,7 @@ def repeats_view(
     spacing = precision.eps * np.maximum(np.abs(edges[:-1]), np.abs(edges[1:]))
     # Of a cell's mass, one representable value takes at most 16 times its even share, or 16 of the generator's steps.
     heaviest = 16 * np.maximum(masses * spacing / np.diff(edges), precision.grain)
-    smooth = (most * heaviest < 0.25) & ~((edges[:-1] < 0) & (edges[1:] >= 0) & (np.diff(edges) < 1e3 * precision.tiny))
+    smooth = (most * heaviest < 0.25) & ~_lumpy(partition, precision, heaviest)
     if not smooth.any() or (chance := most * float(heaviest[smooth].max() / masses[smooth].sum())) > 0.5:
         return []
 
@@ -140,6 +148,19 @@ def repeats_view(
         [Direction("exact repeats", np.array([0.0, 1.0]))],
     )
     return [View(name, table, count, lambda cells: "exact repeats" if cells[1] else "distinct values")]
+
+
+def _lumpy(partition: Partition, precision: Precision, supposed: Floats) -> Bools:
+    """The inner cells in which an atom, a pole or underflow may give one value more than the `supposed` mass."""
+    edges, widths = partition.edges, np.diff(partition.edges)
+    underflow = (edges[:-1] < 0) & (edges[1:] >= 0) & (widths < 1e3 * precision.tiny)
+    # What was measured is the mass of 16 values or more.
+    measured = False if partition.heaviest is None else partition.heaviest[1:-1] > ROUNDINGS * supposed
+    # A cell that towers over its neighbours may hide a pole that no candidate came near.
+    density = np.pad(partition.probabilities[1:-1] / widths, 1, constant_values=np.inf)
+    own, beside = density[1:-1], np.array([density[:-2], density[2:]])
+    lumpy: Bools = underflow | measured | ((own >= beside.max(axis=0)) & (own > 4 * beside.min(axis=0)))
+    return lumpy
 
 
 def _contrasts(partition: Partition) -> tuple[Floats, Floats]:
