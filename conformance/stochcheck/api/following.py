@@ -1,6 +1,8 @@
 """`stochcheck.assert_follows`: the suite's judge, for any sampler and any SciPy distribution."""
 
 import inspect
+import re
+import reprlib
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -16,7 +18,7 @@ from stochcheck.engine.examination import Examiner
 from stochcheck.engine.examine import examine
 from stochcheck.errors import UsageError
 from stochcheck.evidence.interval import CONFIDENCE
-from stochcheck.evidence.precision import FLOAT32, FLOAT64
+from stochcheck.evidence.precision import BFLOAT16, FLOAT16, FLOAT32, FLOAT64, Precision
 from stochcheck.gate.settings import set_up
 from stochcheck.laws.catalogue import Catalogue
 from stochcheck.laws.common.sampler import Sampler, require_of_sampler
@@ -25,6 +27,7 @@ from stochcheck.report import wording
 from stochcheck.report.record import Estimate, Evidence
 from stochcheck.spec import RNG, Case, Experiment, Law, Space, Subject, View, WrongAnswer, numbers
 from stochcheck.subjects.connection import Connection
+from stochcheck.subjects.python_host import results
 
 FEWEST_DRAWS = 1000
 GENERATORS, SIZES = ("rng", "random_state"), ("size",)
@@ -74,6 +77,7 @@ def assert_follows(
     with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
         link.reduced = reduce(law, link.precision)
     catalogue, subject = Catalogue([_requirements(link.reduced)]), Subject(cast(Connection, link))
+    subject.precision = link.precision  # A greeting cannot name half precision.
     examinations = []
     for name, (cases, share) in TESTS.items():
         check, conditions = catalogue.checks[f"sampler.{name}"], Rerun(stream="main", work=share * draws)
@@ -119,8 +123,8 @@ class _InProcess:
 
     def __init__(self, sample: Callable[[int, np.random.Generator], Any], seed: int) -> None:
         self._sample, self._rng = sample, np.random.default_rng(seeds.derive(seed, "trial call"))
-        self.precision = FLOAT32 if getattr(sample(2, self._rng), "dtype", None) == np.float32 else FLOAT64
-        self.greeting = SimpleNamespace(precision=self.precision.name)
+        self.precision = _precision(sample(2, self._rng))
+        self.greeting = SimpleNamespace(precision=FLOAT64.name)
 
     def request(self, request: dict[str, Any], *, hurried: bool = False) -> dict[str, Any]:
         if "seed" in request:
@@ -131,13 +135,27 @@ class _InProcess:
 
     def _call(self, n: int) -> Floats:
         answer = self._sample(n, self._rng)
+        if (array := results.numbers(answer)) is None:
+            raise WrongAnswer("the draws", "numbers", reprlib.repr(answer))
         # SciPy's own samplers give a bare number for a size of one. Copied, since a buffer may be used again.
-        return numbers(np.atleast_1d(answer) if n == 1 else answer, (n,), "the draws").copy()
+        return numbers(np.atleast_1d(array) if n == 1 else array, (n,), "the draws").copy()
 
     def _possible(self, values: Floats) -> Floats:
-        if (wrong := values[self.reduced.impossible(values)]).size:
+        unwrapped = self.reduced.unwrap(values)
+        if (wrong := values[self.reduced.impossible(unwrapped)]).size:
             raise WrongAnswer("a draw", self.reduced.possible, repr(float(wrong[0])))
-        return np.nan_to_num(values)  # A tail that is heavy enough may overflow.
+        return np.nan_to_num(unwrapped)  # A tail that is heavy enough may overflow.
+
+
+def _precision(answer: Any) -> Precision:
+    """The coarsest format in an answer. Every array library has it in its dtype's name, as in `torch.float32`."""
+    if isinstance(answer, list | tuple):
+        return max(map(_precision, answer), key=lambda precision: precision.eps, default=FLOAT64)
+    dtype = answer.dtype if hasattr(answer, "dtype") else getattr(results.numbers(answer), "dtype", "")
+    found = re.search(r"b?float(\d+)", str(getattr(dtype, "name", dtype)).lower())
+    if found and int(found[1]) < 16:
+        raise UsageError(f"draws of {dtype} are too coarse to be judged")
+    return next((one for one in (FLOAT32, FLOAT16, BFLOAT16) if found and found[0] == one.name), FLOAT64)
 
 
 def _adapted(sampler: Callable[..., Any]) -> Callable[[int, np.random.Generator], Any]:
