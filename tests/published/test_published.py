@@ -17,12 +17,12 @@ EXPECTED = {
     "george": ("gp.posterior gp.log_marginal_likelihood gp.prior_reproducible gp.posterior_shape", ""),
     "scipy": ("tweedie.zero_mass gem.first_weight gp.prior_shape mixture.log_density mixture.shape", ""),
     "mixle": ("tweedie.params crp.labels mixture.shape", "mixture.object_scores"),
-    "statsmodels": ("tweedie.arguments_unchanged", "tweedie.logpdf tweedie.endpoints"),
+    "statsmodels": ("tweedie.arguments_unchanged", "tweedie.logpdf tweedie.below_zero"),
     "glum": ("tweedie.arguments_unchanged", "tweedie.logpdf_accuracy"),
     "superglm": ("tweedie.logpdf tweedie.per_row_draws", ""),
     "tweedie": ("tweedie.zero_mass tweedie.invalid", ""),
     "r-tweedie": ("tweedie.cdf tweedie.reproducible", "tweedie.logpdf"),
-    "mgcv": ("tweedie.logpdf tweedie.zero_mass", "tweedie.endpoints"),
+    "mgcv": ("tweedie.logpdf tweedie.zero_mass", "tweedie.below_zero"),
 }
 
 

@@ -132,7 +132,7 @@ def test_a_failures_map_leads_with_the_parameter_that_matters(check, parameter, 
 def test_the_map_of_a_fault_in_draws_does_not_call_the_other_cases_passed():
     check = check_of(failing(), "tweedie.distribution")
     check.cases.outcomes[0] = "passed"
-    assert [one.label for one in figures.of_failure(check).marks] == ["not shown to fail", "failed"]
+    assert [one.label for one in figures.of_failure(check).marks] == ["neither failed nor cleared", "failed"]
 
 
 def test_each_law_gets_its_residuals_and_its_map():

@@ -23,7 +23,7 @@ def test_cases_hold_the_corners_and_landmarks_and_stay_in_range(seed):
 
 @seeds
 def test_every_fifth_of_a_decade_of_rates_has_two_cases(seed):
-    decades = np.sort(np.log10([case["rate"] for case in generate(DRAWS, 96, seed)]))
+    decades = np.sort(np.log10([case["rate"] for case in generate(DRAWS, 96, seed) if not DRAWS.is_beyond(case)]))
     assert np.max(decades[2:] - decades[:-2]) < 0.2
 
 

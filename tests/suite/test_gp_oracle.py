@@ -94,12 +94,13 @@ def extreme_laws(problem):
     noisier = Posterior(Regression(problem.kernel, problem.X, problem.y, problem.noise + jitter), problem.targets)
     yield plain.mean, plain.covariance + jitter * (identity + plain.weights.T @ plain.weights)
     yield plain.mean, plain.covariance - jitter * identity
+    yield plain.mean, plain.covariance - jitter * np.ones_like(identity)
     yield noisier.mean, noisier.covariance + jitter * identity
 
 
 @pytest.mark.parametrize("problem", PROBLEMS)
 def test_the_slack_of_a_projection_reaches_every_allowed_law(problem):
-    normal = Normal.posterior(problem.posterior(FLOAT64), len(problem.targets), FLOAT64)
+    normal = Normal.posterior(problem.posterior(FLOAT64), problem.targets, FLOAT64)
     for direction in normal.whitened(0, 0.5).T:
         cells = normal.projection_cells(direction)
         for mean, covariance in extreme_laws(problem):
@@ -109,7 +110,7 @@ def test_the_slack_of_a_projection_reaches_every_allowed_law(problem):
 
 def test_the_slack_of_a_squared_length_reaches_a_law_with_unequal_jitter_and_a_moved_mean():
     variances, allowance, moved = np.array([1.0, 0.1]), 0.01, 0.1
-    normal = Normal(np.zeros(2), np.diag(variances), allowance * np.eye(2), np.diag([moved**2, 0]), FLOAT64)
+    normal = Normal(np.zeros(2), np.diag(variances), *[allowance * np.eye(2)] * 2, np.diag([moved**2, 0]), FLOAT64)
     cells = normal.length_cells(normal.whitened(0, 0.5))
     for first, second in (1 + allowance / variances, 1 - allowance / variances):
         for edge, below, slack in list(zip(cells.edges, cells.below, cells.slack, strict=True))[::9]:

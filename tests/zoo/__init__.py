@@ -1,7 +1,12 @@
-"""Subjects that prove the suite: `faulty/` must all be caught, and `correct/` must all pass."""
+"""Subjects that prove the suite: `faulty/` and `faulty_files/` must all be caught, and `correct/` must all pass.
+
+`faulty/` replaces one operation of the reference at a time. A file in `faulty_files/` is a whole subject, with its own
+precision and refusals, and names in CAUGHT_BY the checks that must fail it under the default profile.
+"""
 
 import importlib
 import pkgutil
+import runpy
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -43,6 +48,10 @@ def faults():
     for module in pkgutil.iter_modules([str(FOLDER / "faulty")]):
         importlib.import_module(f"{__name__}.faulty.{module.name}")
     return _faults
+
+
+def faulty_files():
+    return {path: runpy.run_path(str(path))["CAUGHT_BY"] for path in sorted((FOLDER / "faulty_files").glob("*.py"))}
 
 
 def correct_subjects():

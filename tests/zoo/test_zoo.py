@@ -1,6 +1,6 @@
 import pytest
 
-from tests.zoo import correct_subjects, faults
+from tests.zoo import correct_subjects, faults, faulty_files
 from tests.zoo.stage import ACTOR, CATALOGUE, checks_of, connected, results
 
 
@@ -29,8 +29,16 @@ def test_a_faulty_subject_is_caught(actor, fault):
         assert any(fault.hint in hint for finding in found[0].findings for hint in finding.hints)
 
 
+@pytest.mark.parametrize("path", faulty_files(), ids=lambda path: path.stem)
+def test_a_faulty_file_is_caught(path):
+    with connected(path) as connection:
+        found = results(connection, [CATALOGUE.checks[name] for name in faulty_files()[path]], profile="default")
+        assert {result.status for result in found} == {"fail"}
+
+
 def test_every_check_has_a_faulty_subject_that_ci_runs():
     covered = {name for fault in faults().values() if fault.profile == "quick" for name in fault.caught_by}
+    covered |= {name for names in faulty_files().values() for name in names}
     assert sorted(CATALOGUE.checks.keys() - covered) == []
 
 

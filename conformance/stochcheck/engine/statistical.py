@@ -45,13 +45,11 @@ def screened(examiner: Examiner, trials: Sequence[Trial]) -> list[Sampling]:
 
 def _screen(examiner: Examiner, trial: Trial, samplings: list[Sampling]) -> None:
     sampling = Sampling(examiner, trial)
-    telling = [
-        tally
-        for tally in sampling.tallies.values()
-        if tally.counts.any() and (tally.table.directions or tally.table.bins is not None) and len(tally.counts) > 1
-    ]
-    if not telling:
+    counted = [tally for tally in sampling.tallies.values() if tally.counts.any() and len(tally.counts) > 1]
+    if not counted:
         raise Abstain("the law leaves nothing to count here")
+    if not (telling := [tally for tally in counted if tally.table.can_fail]):
+        raise Abstain("the slack is so wide here that no draws could fail")
     trial.outcome, trial.note = ("loose", examiner.why_loose) if sampling.loose else ("passed", "")
     if any(tally.allowed for tally in sampling.tallies.values()):
         trial.outcome = "waived"
