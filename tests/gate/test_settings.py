@@ -130,7 +130,7 @@ def test_ranges_replace_the_standard_ones_and_the_report_says_so(project):
     mean = project.check("mean")
     assert (mean.ranges["rate"], mean.ranges["unit"]) == ("20 to 500", "s")
     assert (min(mean.cases.parameters["rate"]), max(mean.cases.parameters["rate"])) == (20, 500)
-    assert project.check("tails").not_judged == ["none of its cases lies in the chosen ranges"]
+    assert project.check("tails").ranges["rate"] == "20 to 500"  # Its own rates end at 10, so it is moved.
 
 
 def test_a_tweedie_point_is_given_as_users_think_of_it():

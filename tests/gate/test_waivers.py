@@ -171,6 +171,117 @@ def test_a_waived_fault_in_draws_stays_green_until_it_is_fixed(project, fault):
     assert project.run(seed=2).status == 0
 
 
+def statuses(project, count=4):
+    return [project.run(seed=seed).status for seed in range(200, 200 + count)]
+
+
+@pytest.mark.parametrize(
+    ("function", "fault", "grown", "second"),
+    [
+        ("mean", "1.02", "1.1", "1.02 if rate < 5 else math.nan"),
+        ("mean", "1 + 1e-4 * rate**2", "1 + 5e-4 * rate**2", "1.01 + 1e-4 * rate**2"),
+        ("rng", "1.02", "1.1", "1.02 * (1 + 30 * (rng.random(n) < 0.002))"),
+        ("rng", "1.2 if rate > 10 else 1", "2 if rate > 10 else 1", "1.2 if rate > 10 else 0.9 if rate < 0.1 else 1"),
+        # The rates from 3 to 100 are five times as much of the range as those from 50.
+        ("rng", "1 / (rate < 50)", "1 / (rate < 3)", "-1 / (rate < 50)"),
+        ("median", "1 / (rate < 50)", "1 / (rate < 3)", "fail(KeyError) if rate >= 50 else 1"),
+        ("rng", "1 / (rng.random(n) > 0.002)", "1 / (rng.random(n) > 0.01)", "1.1 / (rng.random(n) > 0.002)"),
+    ],
+    ids=["number", "number over decades", "draws", "draws in a region", "raising", "raising function", "strays"],
+)
+def test_a_waived_fault_stays_green_until_it_grows_or_another_appears(project, function, fault, grown, second):
+    project.subject(**{function: fault})
+    assert project.run().status == 1
+    assert project("waive").status == 0
+    assert_green_on_other_seeds()
+    assert "--upgrade" not in project.run().out
+    for change in (grown, second):
+        project.subject(**{function: change})
+        assert statuses(project, 2) == [1, 1]
+
+
+@pytest.mark.parametrize(("function", "fault", "grown"), [("mean", "1.02", "1.1"), ("rng", "1.05", "1.25")])
+def test_a_fault_that_has_grown_can_be_accepted_under_its_old_reason(project, function, fault, grown):
+    project.subject(**{function: fault})
+    project.run()
+    project("waive", "--reason", "ticket 812")
+    project.subject(**{function: grown})
+    assert "has grown" in project.run().out
+    assert "0 added, 1 widened" in project("waive").out
+    assert [one.reason for one in written()] == ["ticket 812"]
+    assert statuses(project) == [0] * 4
+
+
+def test_a_second_fault_gets_a_waiver_of_its_own(project):
+    project.subject(rng="1 / (rate < 50)")
+    project.run()
+    project("waive", "--reason", "first")
+    project.subject(rng="1.2 / (rate < 50)")
+    assert project.run().status == 1
+    project("waive", "--reason", "second")
+    assert [(one.reason, any(a.failure for a in one.allow)) for one in written()] == [
+        ("first", True),
+        ("second", False),
+    ]
+    assert statuses(project) == [0] * 4
+
+
+# As version 0.1 wrote them.
+SWITCHES = """
+[[waivers]]
+check = "wait.location"
+reason = "slow clock"
+expires = 2999-01-01
+also = ["wait.tails"]
+case = {rate = 1.0, scale = 1.0}
+effect = {view = "draws", direction = "location", size = 0.0507, work = 18182.0}
+
+[[waivers]]
+check = "wait.mean"
+reason = "units"
+region = {unit = ["ms"]}
+case = {rate = 1.0, delay = 0.0, unit = "ms", scale = 1.0}
+draws = {stream = "main, shrunk", work = 0.0, seed = 1}
+"""
+
+
+def test_a_stored_switch_still_works_says_what_it_hides_and_is_upgraded_by_one_command(project):
+    known, worse = (
+        {"rng": "1.1", "mean": "1.01 if unit == 'ms' else 1"},
+        {"rng": "3", "mean": "2 if unit == 'ms' else 1"},
+    )
+    project.settings(SWITCHES)
+    project.subject(**worse)
+    outcome = project.run("--out", "before")
+    assert outcome.status == 0
+    assert "New faults can hide behind 2 waivers with no size: run `stochcheck waive --upgrade`." in outcome.out
+
+    project.subject(**known)
+    assert "2 upgraded" in project("waive", "--upgrade").out
+    assert [(one.reason, one.expires, list(one.region)) for one in written()] == [
+        ("slow clock", date(2999, 1, 1), []),
+        ("units", None, ["unit"]),
+    ]
+    assert_green_on_other_seeds()
+    assert "can hide" not in project.run().out
+    for function, change in worse.items():
+        project.subject(**known | {function: change})
+        assert project.run().status == 1
+
+
+@pytest.mark.parametrize(
+    ("allowance", "named"),
+    [
+        ("{}", "give failure or up_to, and not both"),
+        ('{ failure = "hung", check = "wait.median" }', "there is no check of this waiver called 'wait.median'"),
+        ('{ failure = "hung", region = { rat = { min = 1 } } }', "has no parameter 'rat'"),
+    ],
+)
+def test_a_mistaken_allowance_is_refused(project, allowance, named):
+    project.settings(waiver("mean", f"allow = [{allowance}]"))
+    assert named in project.refusal("run")
+
+
 def test_pruning_waives_afresh_what_still_fails_in_the_region(project):
     project.settings(waiver("median"))
     project.subject(median="2 if rate > 60 else 1")

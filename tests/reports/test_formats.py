@@ -59,7 +59,8 @@ def test_the_gates_own_failures_are_named(shown):
 @for_people
 def test_what_was_not_covered_is_said(shown):
     output = shown(keeping("pass", "unsupported"))
-    for gap in ("Not selected: GEM", "Unsupported: 36 checks", "declined 10 cases", "strict level was not run"):
+    gaps = ("Not selected: GEM", "Unsupported: 35 checks", "the subject declined their cases", "declined 10 cases")
+    for gap in (*gaps, "strict level was not run"):
         assert gap in output
     assert "pass, in part" in output
 

@@ -140,4 +140,4 @@ def test_each_law_gets_its_residuals_and_its_map():
     residuals, cases = figures.of_law(checks)
     shown = sorted(x for one in residuals.panels[0].marks if one.role != "expected" for x in one.x)
     assert shown == sorted(value for check in checks for value in check.cases.residuals if value is not None)
-    assert {one.role for one in cases.panels[0].marks} == {"passed", "failed", "waived", "unjudged"}
+    assert {one.role for one in cases.panels[0].marks} == {"passed", "failed", "waived", "unsettled", "unjudged"}

@@ -1,3 +1,5 @@
+from itertools import combinations, product
+
 import numpy as np
 import pytest
 
@@ -43,3 +45,26 @@ def test_shrinking_descends_every_ladder_as_far_as_the_failure_allows():
 
 def test_shrinking_keeps_the_top_when_nothing_else_fails():
     assert search.lowest_rungs([5] * 4, lambda rungs: rungs == (5,) * 4) == (5,) * 4
+
+
+FAR = SPACE.but(n=Integer(1, 500, beyond=[5000]), noise=Real(0.1, 1, plain=0.5, beyond=[0.0]))
+
+
+@seeds
+def test_every_two_extremes_meet(seed):
+    extremes = {"x": (0.1, 1e3), "n": (1, 500, 5000), "kind": "abc", "noise": (0.1, 1, 0)}
+    cases = generate(FAR, 8, seed)
+    for one, other in combinations(extremes, 2):
+        assert set(product(extremes[one], extremes[other])) <= {(case[one], case[other]) for case in cases}
+
+
+@seeds
+def test_a_value_beyond_its_range_meets_one_hard_feature_at_a_time(seed):
+    far = [case for case in generate(FAR, 8, seed) if case["n"] == 5000]
+    assert {(case["x"] != 1) + (case["kind"] != "a") + (case["noise"] != 0.5) for case in far} == {0, 1}
+    assert any(500 <= case["n"] < 5000 and FAR.is_beyond(case) for case in generate(FAR, 8, seed))
+
+
+def test_a_quick_run_keeps_the_ends_and_leaves_out_the_large_sizes():
+    cases = generate(FAR, 8, [0], thorough=False)
+    assert (min(case["noise"] for case in cases), max(case["n"] for case in cases)) == (0, 500)

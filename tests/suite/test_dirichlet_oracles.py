@@ -13,7 +13,7 @@ from stochcheck.laws.crp import oracle as crp
 from stochcheck.laws.gem import oracle as gem
 
 
-@pytest.mark.parametrize(("alpha", "k"), [(1, 2), (2, 3), (5, 18), (100, 2), (100, 200)])
+@pytest.mark.parametrize(("alpha", "k"), [(1, 2), (2, 3), (5, 18), (100, 2), (100, 200), (100, 2000)])
 def test_a_weights_tail_against_the_binomial_expansion(alpha, k):
     """For whole alpha, E (1 - w exp(G))^alpha on G < -log w is a finite sum of incomplete Gamma integrals."""
     cells = gem.weight_partition(float(alpha), k, FLOAT64)
@@ -48,16 +48,17 @@ def test_the_table_count_against_exact_stirling_numbers(alpha):
         row = [i * same + fewer for same, fewer in zip([*row, 0], [0, *row], strict=True)]
     weights = [stirling * alpha**k for k, stirling in enumerate(row)]
     total = sum(weights)
-    np.testing.assert_allclose(
-        crp.new_tables(float(alpha), 0, n), [float(w / total) for w in weights], rtol=1e-12, atol=1e-280
-    )
+    found = crp.new_tables(float(alpha), 0, n)
+    np.testing.assert_allclose(found, [float(w / total) for w in weights[: len(found)]], rtol=1e-12, atol=1e-280)
+    assert sum(weights[len(found) :]) / total < 1e-40
 
 
-def test_the_table_count_keeps_its_mass_and_mean_at_the_largest_case():
-    probabilities = crp.new_tables(100.0, 0, 10_000)
+@pytest.mark.parametrize("alpha", [0.05, 100.0, 1000.0])
+def test_the_table_count_keeps_its_mass_and_mean_at_the_largest_size(alpha):
+    probabilities = crp.new_tables(alpha, 0, 100_000)
     assert probabilities.sum() == pytest.approx(1, abs=1e-11)
     assert probabilities @ np.arange(len(probabilities)) == pytest.approx(
-        crp.opening_chances(100.0, 0, 10_000).sum(), rel=1e-11
+        crp.opening_chances(alpha, 0, 100_000).sum(), rel=1e-11
     )
 
 

@@ -8,7 +8,7 @@ from stochcheck.spec import WrongAnswer, close
 
 def verdict(observed, expected, level="core", precision=FLOAT64, **details):
     assessment = assess(close("it", observed, expected, **details), level, precision)
-    return "fail" if assessment.worst else "pass" if assessment.counted else "uncounted"
+    return "fail" if assessment.discrepancies else "pass" if assessment.tight else "uncounted"
 
 
 @pytest.mark.parametrize(
@@ -30,6 +30,14 @@ def test_conditioning_widens_the_tolerance_until_the_case_proves_nothing():
     assert verdict(1 + 1e-5, 1, conditioning=1e9) == "pass"
     assert verdict(1 + 1e-4, 1, conditioning=1e9) == "fail"
     assert verdict(1, 1, conditioning=1e12) == "uncounted"
+
+
+def test_a_comparison_too_loose_to_pass_can_still_fail():
+    assert [verdict(observed, 1, conditioning=1e12) for observed in (1.01, 1.02, 4e-15)] == [
+        "uncounted",
+        "fail",
+        "fail",
+    ]
 
 
 @pytest.mark.parametrize("observed", [np.nan, np.inf, -np.inf])

@@ -138,7 +138,10 @@ class Tailored:
             return space
         axes = {name: self._resized(name, axis) for name, axis in space.axes.items()}
         resized = replace(space, axes=axes)
-        return replace(resized, examples=[self._moved(space, resized, example) for example in space.examples])
+        moved = [self._moved(space, resized, example) for example in space.examples]
+        costly = map(space.costly, space.completed_examples)
+        cheap = [resized.complete(example) for example, dear in zip(moved, costly, strict=True) if not dear]
+        return replace(resized, examples=moved, costly=lambda case: case not in cheap)
 
     def _moved(self, standard: Space, resized: Space, example: Case) -> Case:
         """An example at the nearest values that the resized axes reach."""

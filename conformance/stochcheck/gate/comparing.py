@@ -1,5 +1,6 @@
 """What changed between two reports."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
@@ -135,9 +136,7 @@ def _declined_values(check: CheckResult) -> dict[str, list[str]]:
 def _holds(wide: str, narrow: str) -> bool:
     """Whether one range holds another, each written as "1 to 1,000" or as a list."""
     try:
-        (low, high), (inner_low, inner_high) = (
-            map(float, span.replace(",", "").split(" to ")) for span in (wide, narrow)
-        )
+        low, high = map(float, wide.replace(",", "").split(" to "))
+        return all(low <= float(value.replace(",", "")) <= high for value in re.split(" to |, ", narrow))
     except ValueError:
         return set(narrow.split(", ")) <= set(wide.split(", "))
-    return low <= inner_low and inner_high <= high

@@ -103,7 +103,7 @@ def within(average: Estimate, worst: Estimate) -> str:
         return words
     if math.isinf(size):
         return f"{words}, but with no bound at {worst.worst_region}"
-    return f"{words} and {deviation(worst, size)} at worst, at {worst.worst_region}"
+    return f"{words} and {deviation(worst, size)} in the worst region, {worst.worst_region}"
 
 
 def measured(estimate: Estimate) -> str:

@@ -1,6 +1,6 @@
 """All ten families from scipy.stats and the textbook, with a class API whose statistic is simply the weighted rows.
 
-Its Weibull and Tweedie steps move one parameter only, which never lowers the likelihood.
+Its Weibull and Tweedie steps only climb: each tries three values of one parameter, with the best of the other.
 """
 
 import copy
@@ -21,6 +21,7 @@ SCIPY = {
     "binomial": lambda c: (stats.binom, c["trials"], c["p"]),
 }
 COUNTS = ("poisson", "geometric", "binomial", "categorical")
+STEPS = np.array([1, 1.3, 1 / 1.3])
 
 
 def jumps(c):
@@ -39,7 +40,7 @@ def score(c, x):
         terms = stats.poisson.logpmf(n, rate) + stats.gamma.logpdf(x[:, None], n * shape, 0, scale)
         return np.where(x == 0, -rate, special.logsumexp(terms, axis=1))
     if c["family"] == "geometric":  # SciPy takes the logarithm of a probability that may have underflowed.
-        return np.where(x >= 1, (x - 1) * np.log1p(-c["p"]) + np.log(c["p"]), -np.inf)
+        return np.where(x >= 1, special.xlog1py(x - 1, -c["p"]) + np.log(c["p"]), -np.inf)
     law, *parameters = SCIPY[c["family"]](c)
     return (law.logpmf if c["family"] in COUNTS else law.logpdf)(x, *parameters)
 
@@ -72,14 +73,18 @@ def fit(c, x, r):
             shape = optimize.brentq(lambda k: np.log(k) - special.digamma(k) - gap, 0.4 / gap, 1.1 / gap)
             return c | {"shape": shape, "scale": mean / shape}
         case "weibull":
-            return c | {"scale": c["scale"] * (r @ (x / c["scale"]) ** c["shape"]) ** (1 / c["shape"])}
+            shapes = c["shape"] * STEPS
+            tried = [c | {"shape": k, "scale": x.max() * (r @ (x / x.max()) ** k) ** (1 / k)} for k in shapes]
+            return max(tried, key=lambda one: r @ score(one, x))
+        case "tweedie":
+            return max((c | {"mu": mean, "phi": phi} for phi in c["phi"] * STEPS), key=lambda one: r @ score(one, x))
         case "categorical":
             return c | {"probabilities": np.bincount(x.astype(int), r, len(c["probabilities"]))}
         case "geometric":
             return c | {"p": 1 / mean}
         case "binomial":
             return c | {"p": mean / c["trials"]}
-    return c | {{"exponential": "mean", "poisson": "rate", "tweedie": "mu"}[c["family"]]: mean}
+    return c | {{"exponential": "mean", "poisson": "rate"}[c["family"]]: mean}
 
 
 def component_scores(model, x):

@@ -124,6 +124,18 @@ def result_takes_the_type_of_the_input(model, x):
     return stochref.mixture_log_density(model, x).astype(np.asarray(x).dtype)
 
 
+@fault(DENSITY, "mixture.edge_of_support")
+def zero_times_log_zero_at_the_edge(model, x):
+    exponential = any(one["family"] == "gamma" and one["shape"] == 1 for one in model["components"])
+    return np.where((x == 0) & exponential, np.nan, stochref.mixture_log_density(model, x))
+
+
+@fault(DENSITY, "mixture.log_density")
+def failures_times_log_zero(model, x):
+    certain = any(one["family"] in ("binomial", "geometric") and one["p"] == 1 for one in model["components"])
+    return stochref.mixture_log_density(model, x) + (np.nan if certain else 0)
+
+
 @fault(DENSITY, "mixture.unsupported_rows", level="strict")
 def fractions_truncated_to_counts(model, x):
     return stochref.mixture_log_density(model, np.trunc(x) if model["components"][0]["family"] in plain.COUNTS else x)

@@ -156,3 +156,20 @@ def sample_weights_normalised_in_place(model, x, weights):
 @fault(STEP, "mixture.em_step_accuracy", level="strict")
 def gamma_shape_solved_to_seven_digits(model, x, weights):
     return reread(right(model, x, weights), "gamma", lambda c: {"shape": float(f"{c['shape']:.7e}")})
+
+
+@fault(STEP, "mixture.em_gains")
+def tweedie_dispersion_never_estimated(model, x, weights):
+    new = stochref.mixture_em_step(model, x, weights)
+    pairs = zip(model["components"], new["components"], strict=True)
+    return new | {"components": [one | {"phi": old["phi"]} if "phi" in old else one for old, one in pairs]}
+
+
+@fault(STEP, "mixture.em_gains")
+def weibull_shape_never_estimated(model, x, weights):
+    def fit(c, x, r):
+        if c["family"] != "weibull":
+            return plain.fit(c, x, r)
+        return c | {"scale": (r @ x ** c["shape"] / r.sum()) ** (1 / c["shape"])}
+
+    return plain.maximise(model, x, plain.mixture_posterior(model, x) * weights[:, None], fit)

@@ -73,7 +73,12 @@ def power_rounded_to_single_precision(y, mu, phi, p):
     return stochref.tweedie_logpdf(y, mu, phi, np.float32(p).astype(float))
 
 
-@fault("tweedie_logpdf", "tweedie.endpoints")
+@fault("tweedie_ppf", "tweedie.endpoints")
+def quantile_of_one_is_nan(q, mu, phi, p):
+    return np.where(q == 1, np.nan, stochref.tweedie_ppf(q, mu, phi, p))
+
+
+@fault("tweedie_logpdf", "tweedie.below_zero", level="strict")
 def negative_values_treated_as_the_atom(y, mu, phi, p):
     return stochref.tweedie_logpdf(np.maximum(y, 0), mu, phi, p)
 
