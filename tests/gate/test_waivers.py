@@ -373,3 +373,9 @@ def test_a_layout_that_cannot_be_edited_is_left_alone(project):
     Path("pyproject.toml").write_text(text)
     assert "cannot be edited safely" in project.refusal("waive", "--config", "pyproject.toml")
     assert Path("pyproject.toml").read_text() == text
+
+
+def test_a_waiver_of_every_check_as_the_first_version_wrote_it_still_opens():
+    plan = settings.set_up(settings.find(Path(__file__).with_name("version_1_waivers.toml"))).plan
+    vet(plan, known := catalogue.load())
+    assert len({waiver.check for waiver in plan.waivers} & known.checks.keys()) == len(plan.waivers) == 167
