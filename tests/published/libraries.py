@@ -9,7 +9,7 @@ from tests.reference.exact import mp, tweedie_logpdf, tweedie_tail
 
 LOGPDF = (
     "tweedie.logpdf* tweedie.extreme tweedie.far_tails tweedie.scaling tweedie.per_row* tweedie.input_forms "
-    "tweedie.successive_calls"
+    "tweedie.successive_calls tweedie.batches tweedie.endpoints"
 )
 
 
@@ -46,7 +46,7 @@ STATSMODELS = Library(
         ),
         Fault(
             "A negative value has a density",
-            "tweedie.endpoints",
+            "tweedie.below_zero",
             "Tweedie(var_power=1.5).loglike_obs(np.array([-5.0]), np.array([1.0]), scale=1)",
             -math.inf,
         ),
@@ -68,12 +68,6 @@ GLUM = Library(
             LOGPDF,
             "TweedieDistribution(1.01).log_likelihood([1e-6], [1.0], dispersion=0.5)",
             lambda: tweedie_logpdf(1e-6, 1, 0.5, 1.01),
-        ),
-        Fault(
-            "A negative value gets NaN",
-            "tweedie.endpoints",
-            "TweedieDistribution(1.5).log_likelihood([-5.0], [1.0], dispersion=1.0)",
-            -math.inf,
         ),
     ],
 )
@@ -143,7 +137,7 @@ MGCV = Library(
     [
         Fault(
             "A negative value has a density",
-            "tweedie.endpoints",
+            "tweedie.below_zero",
             "ldTweedie(-5, mu = 1, p = 1.5, phi = 1)[, 1]",
             -math.inf,
         ),
