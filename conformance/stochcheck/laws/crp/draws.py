@@ -5,6 +5,7 @@ import numpy as np
 from stochcheck.arrays import Bools, Floats, Ints
 from stochcheck.laws.common.dependence import SIDE
 from stochcheck.laws.common.sampler import between_calls, locate, same_again
+from stochcheck.laws.common.uniforms import from_uniforms
 from stochcheck.laws.crp import oracle
 from stochcheck.laws.crp.law import CORE, EXTREME_ALPHA, UNIT, customers_from, law
 from stochcheck.laws.crp.seatings import TRAITS, experiment, one_seating, preferences
@@ -42,7 +43,7 @@ def tables(labels: Ints) -> Floats:
 def count_law(subject: Subject, alpha: float, start: int, stop: int) -> tuple[Partition, Floats]:
     """Cells for the number of tables opened by some customers, and the mean number in each."""
     probabilities = oracle.new_tables(alpha, start, stop)
-    cells = Partition.of_counts(probabilities, subject.precision)
+    cells = Partition.of_counts(probabilities, from_uniforms(subject.precision, stop - start))
     counts = np.arange(len(probabilities))
     return cells, np.bincount(cells.edges.searchsorted(counts), counts * probabilities) / cells.probabilities
 
@@ -136,7 +137,8 @@ def ewens(subject: Subject, alpha: float, customers: int) -> Experiment:
 def exchangeability(subject: Subject, alpha: float, customers: int) -> Experiment:
     """The order of arrival does not matter: any two customers share a table equally often, and the size of a
     customer's table has one law for the first and the last."""
-    company = Partition.of_counts(oracle.table_sizes(alpha, customers), subject.precision)
+    precision = from_uniforms(subject.precision, customers)
+    company = Partition.of_counts(oracle.table_sizes(alpha, customers), precision)
 
     def together(name: str, i: int, j: int) -> View:
         return View.of_event(
@@ -144,7 +146,7 @@ def exchangeability(subject: Subject, alpha: float, customers: int) -> Experimen
             "shared tables",
             1 / (1 + alpha),
             lambda s: s[:, i] == s[:, j],
-            subject.precision,
+            precision,
             stated=(i, j) == (0, -1),
         )
 

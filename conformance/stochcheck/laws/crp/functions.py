@@ -59,8 +59,11 @@ def partition_probability(
 ) -> Claims:
     right = oracle.log_probability(labels, alpha)
     # The formula's terms cancel: a logarithm for each customer, and log Gamma(alpha) over the core range.
-    terms = (len(labels) + min(alpha, 1000)) * (abs(math.log(alpha)) + 2 * math.log(1 + alpha + len(labels)))
-    terms *= max(1, math.sqrt(len(labels)) / 64)  # A running sum of them rounds at every step.
+    logarithms, log_alpha = len(labels) + min(alpha, 1000), abs(math.log(alpha))
+    terms = logarithms * (log_alpha + 2 * math.log(1 + alpha + len(labels)))
+    # A running sum takes up to two steps for each customer. Its terms repeat or change slowly, so each step may round
+    # the same way, by half an ulp of the sum so far. That is at most the sum of all the terms of one sign.
+    terms += len(labels) * logarithms * (log_alpha + math.log(1 + alpha + len(labels))) / ROUNDINGS
     answer = subject.crp_logpmf(send(labels), alpha)
     yield close("the log-probability", answer, right, scale=max(1, abs(right)), conditioning=terms)
 

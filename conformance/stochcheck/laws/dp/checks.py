@@ -12,6 +12,7 @@ from stochcheck.evidence.partition import levels
 from stochcheck.laws.common.dependence import SIDE, disjoint_pairs, pair_view, repeats_view
 from stochcheck.laws.common.operations import require_own_answers, require_refusal_of_invalid
 from stochcheck.laws.common.sampler import CALL_COST, between_calls, locate, same_again
+from stochcheck.laws.common.uniforms import from_uniforms
 from stochcheck.laws.dp.law import ATOMS, HIGH, LOW, law
 from stochcheck.laws.gem import oracle
 from stochcheck.laws.gem.checks import small_weight_views
@@ -146,7 +147,7 @@ def set_mass(subject: Subject, alpha: float, K: int, share: float) -> Experiment
     cells = Partition.of(
         lambda mass: (betainc(inside, outside, mass), betainc(outside, inside, 1 - mass)),
         np.append(candidates[np.minimum(candidates, 1 - candidates) > rounding**0.5], 0.5),
-        subject.precision,
+        from_uniforms(subject.precision, 2 * K),
         cells=32,
         rounding=lambda _: rounding,
     )
@@ -175,7 +176,7 @@ def ties(subject: Subject, alpha: float, K: int) -> Experiment:
         same: Bools = np.where((i == K) & (j == K), within < chance, places[rows, i] == places[rows, j])
         return same
 
-    view = View.of_event("pairs of draws", "ties", chance, tied, subject.precision)
+    view = View.of_event("pairs of draws", "ties", chance, tied, from_uniforms(subject.precision, 2 * K))
     return experiment(subject, alpha, K, lambda measures: measures, [view])
 
 

@@ -9,6 +9,7 @@ from stochcheck.arrays import Floats
 from stochcheck.evidence.partition import levels
 from stochcheck.evidence.precision import Precision
 from stochcheck.laws.common.special import log_gamma_density
+from stochcheck.laws.common.uniforms import from_uniforms
 from stochcheck.spec import Partition
 
 # Tanh-sinh nodes on (0, 1), as distances from each end. They crowd at the ends, where the integrands are singular.
@@ -78,7 +79,8 @@ def weight_partition(alpha: float, k: int, precision: Precision, *, relative: bo
         shift: Floats = absolute + 8 * precision.eps * edges * (k - np.log(edges))
         return shift
 
-    return Partition.of(partial(weight_tails, alpha, k), resolved, precision, cells=32, rounding=rounding)
+    tails = partial(weight_tails, alpha, k)
+    return Partition.of(tails, resolved, from_uniforms(precision, k), cells=32, rounding=rounding)
 
 
 def remainder_partition(alpha: float, sticks: int, precision: Precision) -> Partition:
@@ -91,4 +93,5 @@ def remainder_partition(alpha: float, sticks: int, precision: Precision) -> Part
 
     candidates = np.exp(-gammainccinv(sticks, levels(32)) / alpha)
     resolved = candidates[(candidates > floor) & (candidates < 1 - floor)]
+    precision = from_uniforms(precision, sticks)
     return Partition.of(tails, resolved, precision, cells=32, keep=[floor], rounding=lambda _: rounding)

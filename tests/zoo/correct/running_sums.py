@@ -1,0 +1,4 @@
+import numpy as np
+from _running_sums import operations
+
+globals().update(operations(np.float64))
