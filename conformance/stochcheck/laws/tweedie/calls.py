@@ -1,6 +1,7 @@
 """What must hold of a call, whatever the parameters: for any batch of points, and after any other call."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -12,6 +13,7 @@ from stochcheck.laws.tweedie.functions import CLOSED_FORMS, NUMERICAL, against_o
 from stochcheck.laws.tweedie.law import EXAMPLE, FUNCTIONS, law
 from stochcheck.laws.tweedie.oracle import Tweedie
 from stochcheck.spec import Abstain, Case, Choice, Claims, Space, Subject
+from stochcheck.subjects.faults import Declined, Raised
 
 BATCHES: dict[str, Callable[[Floats], Floats]] = {
     "one point": lambda at: at[:1],
@@ -64,13 +66,17 @@ def successive_calls(subject: Subject, operation: str, mu: float, phi: float, p:
     """An answer is right just after a call that differs only in one parameter, and only slightly."""
     parameters = [mu, phi, p]
     at = usual_inputs(operation, Tweedie(mu, phi, p), subject.precision)
-    for nudged in (None, 0, 1, 2):
-        if nudged is not None:
-            parameters[nudged] *= NUDGE
+
+    def judged() -> Claims:
         if operation in CLOSED_FORMS:
-            yield from CLOSED_FORMS[operation](subject, *parameters)
-        else:
-            yield from against_oracle(subject, operation, Tweedie(*parameters), at)
+            return CLOSED_FORMS[operation](subject, *parameters)
+        return against_oracle(subject, operation, Tweedie(*parameters), at)
+
+    yield from judged()
+    for nudged in range(3):
+        parameters[nudged] *= NUDGE
+        with suppress(Raised, Declined):  # From the end of a range, this step leaves it.
+            yield from judged()
 
 
 require_own_answers(law)

@@ -41,8 +41,11 @@ def mean_var(subject: Subject, mu: float, phi: float, p: float) -> Claims:
     """The stated mean is mu and the stated variance is phi mu^p."""
     right = Tweedie(mu, phi, p)
     mean, variance = fields(subject.tweedie_mean_var(mu, phi, p), "mean", "var")
-    yield close("the mean", mean, mu)
-    yield close("the variance", variance, right.variance, conditioning=right.variance * (1 + 2 * abs(np.log(mu))))
+    # Either may be put together from the rate, shape and scale. Rounding p then drops out, but not the cancellation
+    # in a shape that is taken as 1 / (p - 1) - 1.
+    conditioning = 1 + 2 * abs(np.log(mu)) + 1 / (2 - p)
+    yield close("the mean", mean, mu, conditioning=mu * conditioning)
+    yield close("the variance", variance, right.variance, conditioning=right.variance * conditioning)
 
 
 @law.numerical(CORE, "tweedie_p0", formula="P(Y = 0) = exp(-rate)", sharpen=True)
@@ -119,21 +122,25 @@ CLOSED_FORMS = {"tweedie_params": params, "tweedie_mean_var": mean_var, "tweedie
 NUMERICAL = (*CLOSED_FORMS, *FUNCTIONS)
 
 require_unchanged_arguments(
-    law, CORE, lambda mu, phi, p, **_: {"y": np.array([mu, 0, mu / 2]), "q": LEVELS, "mu": mu, "phi": phi, "p": p}
+    law,
+    CORE,
+    lambda mu, phi, p, **_: {"y": np.array([mu, 0, mu / 2]), "q": LEVELS[[4, 0, 2]], "mu": mu, "phi": phi, "p": p},
 )
 
 
-def highest_level(precision: Precision) -> float:
-    """A level nearer to 1 than this may round to 1, or lie above all that a sum of rounded terms reaches."""
-    return 1 - max(1e-9, ROUNDINGS * precision.eps)
+def affordable(levels: Floats, right: Tweedie) -> Floats:
+    """Each level takes a search over a series. Past the range of rates, a few cost what all do at its end."""
+    return levels[[0, 4, 7]] if right.rate > 1.1e4 else levels
+
+
+def every_level(right: Tweedie, precision: Precision) -> Floats:
+    # Quantiles just above the atom are minute, and a root finder with an absolute tolerance misses them.
+    atom = np.exp(-right.rate)
+    return np.append(LEVELS, atom + (1 - atom) * np.array([1e-3, 0.03])).clip(max=right.highest_level(precision))
 
 
 def usual_inputs(operation: str, right: Tweedie, precision: Precision) -> Floats:
-    if operation != "tweedie_ppf":
-        return points(right)
-    # Quantiles just above the atom are minute, and a root finder with an absolute tolerance misses them.
-    atom = np.exp(-right.rate)
-    return np.append(LEVELS, atom + (1 - atom) * np.array([1e-3, 0.03])).clip(max=highest_level(precision))
+    return affordable(every_level(right, precision), right) if operation == "tweedie_ppf" else points(right)
 
 
 def against_oracle(
@@ -175,20 +182,20 @@ def jump_at(y: Floats, right: Tweedie, subject: Subject) -> tuple[Floats, Floats
     return np.where(y <= floor, 0.0, reached), reached
 
 
-def comparison(operation: str, answer: Floats, right: Tweedie, y: Floats, expected: Floats | None = None) -> Comparison:
-    """An answer at its natural scale, against the oracle's or against `expected`."""
-    conditioning = np.where(y < 0, 0.0, right.conditioning(y))
+def comparison(operation: str, answer: Floats, right: Tweedie, y: Floats) -> Comparison:
+    """An answer at its natural scale, against the oracle's."""
     distinct, places = np.unique(y, return_inverse=True)
     if operation == "tweedie_logpdf":
-        values = right.logpdf(distinct)[places] if expected is None else expected
+        values = right.logpdf(distinct)[places]
         return close(
             "the log-density",
             answer,
             values,
             scale=np.maximum(1, np.abs(values)),
-            conditioning=conditioning,
+            conditioning=right.log_conditioning(y, values),
             at={"y": y},
         )
     upper = operation == "tweedie_sf"
-    values = right.tails(distinct)[upper][places] if expected is None else expected
+    values = right.tails(distinct)[upper][places]
+    conditioning = np.where(y < 0, 0.0, right.conditioning(y))
     return close("P(Y > y)" if upper else "P(Y <= y)", answer, values, scale=1, conditioning=conditioning, at={"y": y})

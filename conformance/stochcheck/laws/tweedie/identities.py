@@ -4,7 +4,7 @@ import numpy as np
 from numpy.polynomial.legendre import leggauss
 
 from stochcheck.laws.tweedie.cases import CORE, points
-from stochcheck.laws.tweedie.functions import LEVELS, highest_level
+from stochcheck.laws.tweedie.functions import LEVELS, affordable
 from stochcheck.laws.tweedie.law import law
 from stochcheck.laws.tweedie.oracle import Tweedie
 from stochcheck.spec import Choice, Claims, Subject, close, numbers
@@ -27,7 +27,7 @@ def round_trip(subject: Subject, mu: float, phi: float, p: float) -> Claims:
     """The distribution function undoes the quantile."""
     right = Tweedie(mu, phi, p)
     atom = right.tails(np.array([right.floor(subject.precision)]))[0]
-    q = np.minimum(atom + (1 - atom) * LEVELS, highest_level(subject.precision))
+    q = np.minimum(atom + (1 - atom) * affordable(LEVELS, right), right.highest_level(subject.precision))
     y = numbers(subject.tweedie_ppf(q, mu, phi, p), q.shape)
     conditioning = 2 * right.conditioning(np.minimum(y, right.near_quantiles(np.array(1 - 1e-9))))
     infinite = y == np.inf  # No distribution function need take that. `ppf` judges whether it is right.
@@ -69,10 +69,9 @@ def scaling(subject: Subject, operation: str, mu: float, phi: float, p: float) -
     y = points(right)
     before = numbers(subject.call(operation, y, mu, phi, p), y.shape)
     after = numbers(subject.call(operation, factor * y, factor * mu, factor ** (2 - p) * phi, p), y.shape)
-    scale = np.full_like(y, 2.0)
+    scale, conditioning = np.full_like(y, 2.0), right.conditioning(y)
     if operation == "tweedie_logpdf":
-        scale = 2 * np.maximum(1, np.abs(right.logpdf(y))) + abs(np.log(factor))
+        logs = right.logpdf(y)
+        scale, conditioning = 2 * np.maximum(1, np.abs(logs)) + abs(np.log(factor)), right.log_conditioning(y, logs)
         after = after + np.where(y > 0, np.log(factor), 0)
-    yield close(
-        f"{operation} in other units", after, before, scale=scale, conditioning=2 * right.conditioning(y), at={"y": y}
-    )
+    yield close(f"{operation} in other units", after, before, scale=scale, conditioning=2 * conditioning, at={"y": y})

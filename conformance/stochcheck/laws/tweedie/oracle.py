@@ -60,6 +60,24 @@ class Tweedie:
         bound: Floats = self.parameter_conditioning + sizes * ROUNDINGS_OF_A_TERM / ROUNDINGS
         return bound
 
+    def log_conditioning(self, y: Floats, logs: Floats) -> Floats:
+        """The same, given the log-density or the log of a tail.
+
+        Near p = 1, and away from a whole number of jumps, that logarithm is in proportion to the shape of a jump.
+        Rounding p moves the shape by up to eps / (p - 1) of itself.
+        """
+        bound: Floats = self.conditioning(y) + np.abs(logs) / (self.p - 1) * ROUNDINGS_OF_A_TERM / ROUNDINGS
+        return bound
+
+    def highest_level(self, precision: Precision) -> float:
+        """A level above this may round to 1, or lie above the sum of the rounded Poisson weights.
+
+        The logs of those are differences of n log(rate) and log(n!). Each is about rate log(rate) in size, and may
+        be off by two ulps in one direction for every n.
+        """
+        shortfall = precision.eps * (ROUNDINGS + 4 * self.rate * np.log1p(self.rate))
+        return float(np.exp(-max(1e-9, shortfall)))
+
     def logpdf(self, y: Floats) -> Floats:
         result = np.where(y == 0, -self.rate, -np.inf)
         if (positive := (y > 0) & np.isfinite(y)).any():

@@ -33,6 +33,7 @@ def per_row(
     if distinct > 4:
         # Equal inputs need not have equal answers. The lesser y is in the core range of both its rows.
         y[-2], y[:2], levels[1] = 0, y[:2].min(), levels[0]
+    levels = np.minimum(levels, [one.highest_level(subject.precision) for one in laws])
     at = levels if operation == "tweedie_ppf" else y
     order = np.concatenate([np.arange(distinct), rng.integers(distinct, size=rows - distinct)])
     alone = np.array(
@@ -48,7 +49,8 @@ def per_row(
             together[order == i], alone[i] = reached[:-1], reached[-1]
     # Each of the two answers may use its whole tolerance.
     scale = 2 * np.maximum(1, np.abs(alone))
-    conditioning = 2 * np.array([one.conditioning(point) for one, point in zip(laws, y, strict=True)])
+    logs = alone * (operation == "tweedie_logpdf")
+    conditioning = 2 * np.array([one.log_conditioning(y[i], logs[i]) for i, one in enumerate(laws)])
     inputs = {"row": np.arange(rows), "input": at[order], "mu": np.array([one.mu for one in laws])[order]}
     yield close(
         f"{operation} by row", together, alone[order], scale=scale[order], conditioning=conditioning[order], at=inputs

@@ -20,6 +20,7 @@ from stochcheck.laws.tweedie.functions import (
     against_oracle,
     at_each_rate,
     comparison,
+    every_level,
 )
 from stochcheck.laws.tweedie.law import FUNCTIONS, law
 from stochcheck.laws.tweedie.oracle import Tweedie
@@ -60,7 +61,7 @@ def far_tails(subject: Subject, operation: str, mu: float, phi: float, p: float)
             quantity,
             subject.call(operation, y, mu, phi, p),
             tail,
-            conditioning=tail * right.conditioning(y),
+            conditioning=tail * right.log_conditioning(y, np.log(np.maximum(tail, FLOAT64.tiny))),
             at={"y": y},
         )
 
@@ -104,7 +105,9 @@ def extreme(subject: Subject, operation: str, mu: float, phi: float, p: float) -
     if operation in CLOSED_FORMS:
         yield from CLOSED_FORMS[operation](subject, mu, phi, p)
     else:
-        yield from against_oracle(subject, operation, Tweedie(mu, phi, p))
+        right = Tweedie(mu, phi, p)
+        at = every_level(right, subject.precision) if operation == "tweedie_ppf" else None
+        yield from against_oracle(subject, operation, right, at)
 
 
 @law.statistical(
