@@ -41,6 +41,17 @@ def test_a_weights_tail_at_extreme_alpha_against_adaptive_quadrature(alpha, k):
             assert below + above == pytest.approx(1, abs=1e-12)
 
 
+@pytest.mark.parametrize(("alpha", "sticks"), [(1000.0, 1), (1000.0, 2000), (100.0, 200)])
+def test_the_remainder_against_a_poisson_count(alpha, sticks):
+    """The remainder is at most r if fewer than K breaks lie above r, and their number is Poisson."""
+    cells = gem.remainder_partition(alpha, sticks, FLOAT64)
+    with mp.workdps(40):
+        for remainder, below in list(zip(cells.edges, cells.below, strict=True))[1::12]:
+            mean = -alpha * mp.log(remainder)
+            right = mp.fsum(mp.exp(k * mp.log(mean) - mean - mp.loggamma(k + 1)) for k in range(sticks))
+            assert abs(below - right) < 1e-15 + 1e-9 * min(right, 1 - right)
+
+
 @pytest.mark.parametrize("alpha", [Fraction(1, 20), Fraction(3), Fraction(100)])
 def test_the_table_count_against_exact_stirling_numbers(alpha):
     n, row = 230, [1]

@@ -22,11 +22,11 @@ def at_rate(mu, rate, p):
 
 
 @pytest.mark.parametrize("p", [1.01, 1.5, 1.99])
-@pytest.mark.parametrize(("mu", "rate"), [(1e-3, 0.01), (3, 2.6), (1e6, 150), (40, 1e4)])
+@pytest.mark.parametrize(("mu", "rate"), [(1e6, 1e-3), (1e-3, 0.01), (3, 2.6), (1e6, 150), (40, 1e4), (1e-3, 1e5)])
 def test_log_density_over_the_core_range(mu, rate, p):
     law = at_rate(mu, rate, p)
     y = points(law)
-    y = y[y > 0][::7]
+    y = y[y > 0][:: 7 if rate < 1e5 else 12]
     with mp.workdps(40):
         for point, ours in zip(y, law.logpdf(y), strict=True):
             _, x, terms = exact_terms(point, law.mu, law.phi, p)
@@ -34,7 +34,10 @@ def test_log_density_over_the_core_range(mu, rate, p):
             assert abs(ours - right) < 1e-11 * max(1, abs(right))
 
 
-@pytest.mark.parametrize(("rate", "p"), [(0.01, 1.01), (0.01, 1.99), (2.6, 1.6), (20, 1.05), (200, 1.8)])
+@pytest.mark.parametrize(
+    ("rate", "p"),
+    [(1e-3, 1.01), (1e-3, 1.5), (1e-3, 1.99), (0.01, 1.01), (0.01, 1.99), (2.6, 1.6), (20, 1.05), (200, 1.8)],
+)
 def test_tails_in_relative_terms(rate, p):
     law = at_rate(3.0, rate, p)
     exponents = np.array([0.002, 5, 100])
@@ -49,13 +52,15 @@ def test_tails_in_relative_terms(rate, p):
                 assert abs(above / mp.fsum(w * mp.gammainc(k, x, regularized=True) for w, k in terms) - 1) < 1e-10
 
 
-def test_tails_at_the_largest_shapes_are_the_integral_of_the_density():
-    law = at_rate(5.0, 1e4, 1.01)
+@pytest.mark.parametrize("side", [-1, 1])
+@pytest.mark.parametrize(("rate", "p"), [(1e4, 1.01), (1e5, 1.06), (1e5, 1.5), (1e5, 1.99)])
+def test_tails_at_the_largest_rates_are_the_integral_of_the_density(rate, p, side):
+    law = at_rate(5.0, rate, p)
     nodes, weights = np.polynomial.legendre.leggauss(200)
-    for start in law.mu + np.sqrt(law.variance) * np.array([0.3, 3, 6]):
+    for start in law.mu + side * np.sqrt(law.variance) * np.array([0.3, 3, 6, 20]):
         reach = 5 * np.sqrt(law.variance)
-        area = reach * weights @ np.exp(law.logpdf(start + reach * (1 + nodes)))
-        assert law.tails(np.array([start]))[1] == pytest.approx(area, rel=1e-8, abs=0)
+        area = reach * weights @ np.exp(law.logpdf(start + side * reach * (1 + nodes)))
+        assert law.tails(np.array([start]))[side > 0] == pytest.approx(area, rel=1e-8, abs=0)
 
 
 @pytest.mark.parametrize(
@@ -78,11 +83,11 @@ def test_known_values(function, y, parameters, right):
 
 
 def test_it_abstains_where_the_incomplete_gamma_function_is_unreliable():
-    assert np.isnan(at_rate(1.0, 1e6, 1.01).tails(np.array([1.0]))).all()
+    assert np.isnan(at_rate(1.0, 1e5, 1.01).tails(np.array([1.0]))).all()
 
 
 @pytest.mark.parametrize("p", [1.01, 1.3, 1.7, 1.99])
-@pytest.mark.parametrize("rate", [0.01, 1, 30, 1000])
+@pytest.mark.parametrize("rate", [1e-3, 0.01, 1, 30, 1000, 1e4])
 def test_cells_reach_far_into_the_upper_tail(rate, p):
     cells = at_rate(7.0, rate, p).partition(FLOAT64)
     assert cells.probabilities.sum() == pytest.approx(1, abs=1e-12)

@@ -2,7 +2,7 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import gammaln
+from scipy.special import gammainc, gammaln, ndtr
 
 from stochcheck.arrays import Floats
 
@@ -23,6 +23,21 @@ def log_gamma_density(x: ArrayLike, shape: ArrayLike, scale: ArrayLike) -> Float
     """The Gamma log-density at x above 0."""
     density: Floats = log_poisson(shape, np.divide(x, scale)) + np.log(shape) - np.log(x)
     return density
+
+
+def gamma_below(shape: Floats, x: Floats) -> Floats:
+    """The Gamma distribution function, right in relative terms.
+
+    Far below a large mean SciPy cuts its series short. There, Temme's uniform expansion needs one term: the next is
+    below 1e-9 of the answer.
+    """
+    below: Floats = gammainc(shape, x)
+    if shape.max() > 3e5 and (far := (shape > 3e5) & (x < shape - 4 * np.sqrt(shape))).any():
+        a, x = (np.broadcast_to(values, far.shape)[far] for values in (shape, x))
+        gap = (x - a) / a
+        z = -np.sqrt(2 * a * (gap - np.log1p(gap)))
+        below[far] = ndtr(z) - np.exp(-z * z / 2) / np.sqrt(2 * np.pi) * (1 / (gap * np.sqrt(a)) - 1 / z)
+    return below
 
 
 def _log_factorial_remainder(k: Floats) -> Floats:

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.special import gammainc, gammaincc, gammaincinv, logsumexp
+from scipy.special import gammaincc, gammaincinv, logsumexp
 
 from stochcheck.arrays import Floats
 from stochcheck.evidence.partition import BINS, Partition, levels
 from stochcheck.evidence.precision import Precision
 from stochcheck.evidence.tolerance import ROUNDINGS
-from stochcheck.laws.common.special import log_gamma_density, log_poisson
+from stochcheck.laws.common.special import gamma_below, log_gamma_density, log_poisson
 from stochcheck.spec import Abstain
 
 LARGEST_SHAPE = 2e6
@@ -69,6 +69,11 @@ class Tweedie:
         bound: Floats = self.conditioning(y) + np.abs(logs) / (self.p - 1) * ROUNDINGS_OF_A_TERM / ROUNDINGS
         return bound
 
+    def tail_conditioning(self, y: Floats) -> Floats:
+        """How far rounding can move a probability. It scales the terms, whose weights sum to P(Y > 0)."""
+        bound: Floats = self.conditioning(y) * -np.expm1(-self.rate)
+        return bound
+
     def highest_level(self, precision: Precision) -> float:
         """A level above this may round to 1, or lie above the sum of the rounded Poisson weights.
 
@@ -92,7 +97,7 @@ class Tweedie:
         outer = np.zeros(y.shape)
         with np.errstate(all="ignore"):
             summed = (y > 0) & (self._chernoff(y / self.mu) < UNDERFLOW)
-        for side, incomplete in ((summed & lower, gammainc), (summed & ~lower, gammaincc)):
+        for side, incomplete in ((summed & lower, gamma_below), (summed & ~lower, gammaincc)):
             if side.any():
                 jumps, log_weights = self._terms(y[side])
                 shapes = jumps * self.shape
