@@ -148,3 +148,14 @@ def digammas_cancel_at_large_alpha(alpha, n):
 @fault("dp_expected_clusters", "crp.extreme_expected_tables", level="strict")
 def tiny_alpha_lost_in_the_sum(alpha, n):
     return np.sum(alpha / (alpha + np.arange(1, n + 1) - 1))
+
+
+@fault(CRP, "crp.seating", profile="default")
+def long_runs_at_low_alpha_follow_the_previous_customer(alpha, n, rng):
+    copies = np.arange(n) - 1 if alpha < 0.3 and n > 500 else anyone_earlier(n, rng)
+    return seated(openings(alpha, n, rng), copies)
+
+
+@fault(CRP, "crp.table_count", profile="default")
+def no_table_opens_past_an_int16(alpha, n, rng):
+    return seated(openings(alpha, n, rng) & (np.arange(n) < 2**15), anyone_earlier(n, rng))

@@ -165,3 +165,14 @@ def first_mean_serves_every_row_and_a_p_for_each_is_refused(y, mu, phi, p):
     if np.ndim(p):
         raise ValueError("p must be one number")
     return stochref.tweedie_cdf(y, np.ravel(mu)[0], phi, p)
+
+
+@fault("tweedie_logpdf", "tweedie.many_points", profile="default")
+def only_the_first_block_of_terms_is_summed(y, mu, phi, p):
+    terms = 30 + mu ** (2 - p) / (phi * (2 - p))
+    return stochref.tweedie_logpdf(y, mu, phi, p) * ((np.arange(len(y)) * terms < 2e6) | (len(y) < 100))
+
+
+@fault("tweedie_logpdf", "tweedie.per_row", profile="default")
+def rows_at_high_rates_share_a_mean(y, mu, phi, p):
+    return stochref.tweedie_logpdf(y, np.mean(mu) if np.min(mu ** (2 - p) / (phi * (2 - p))) > 500 else mu, phi, p)

@@ -47,8 +47,10 @@ SMALL_SIZES = (1, 1, 2, 3, 4, 5, 8, 17, 64)
 CHEAP_SIZES = (4, 8, 250)
 """Tried at the cheap case. Where its draws have 4 or 8 values, a square answer can hide a transposition."""
 LARGE_VALUES = (1000, 2**16 + 1001, 2**20 + 1001)
-MOST_CALL_COST = 5e7
-"""A user's range can move a large call to where each draw is costly. Beyond this, its parts could fill the memory."""
+LARGE_CALL_COST = 1.2e7
+"""Where each draw is costly a large call has fewer, so that plain Python needs seconds and its parts fit in memory."""
+BUNDLE, BUNDLE_COST = 256, 2e6
+"""Above its range a case's share of the work may buy only a few draws. Pairs need this many, if they cost no more."""
 
 
 @dataclass(frozen=True)
@@ -75,6 +77,8 @@ class Sampler:
     """Whether exact repeats tell against the subject. Those of counts never do."""
     neighbours: Callable[[int], Sequence[Sequence[Any]]] = lambda n: ()
     """Other calls for n draws, each with one argument changed: what a cache with too short a key would confuse."""
+    others: Callable[[], Sequence[View]] = lambda: ()
+    """Views of whole draws, for the parts that the summary leaves out. Small and large calls are counted in them."""
 
     @cached_property
     def partition(self) -> Partition:
@@ -92,10 +96,9 @@ class Sampler:
         return self._vetted(self.subject.call(self.operation, *self.arguments(n)), (n, *self.shape))
 
     def calls(self, times: int, n: int) -> Floats:
-        """The summaries of several calls: (times, n)."""
+        """The draws of several calls, one after another."""
         (joined,) = self.subject.repeat(times, self.operation, *self.arguments(n))
-        sample = self._vetted(joined.rows(n * self.width).reshape(times * n, *self.shape), None)
-        return self.summary(sample).reshape(times, n)
+        return self._vetted(joined.rows(n * self.width).reshape(times * n, *self.shape), None)
 
     def calls_after(self, neighbours: Sequence[Sequence[Any]], times: int, n: int) -> Floats:
         """`calls`, in a run after each neighbour, to spoil a cache that keeps its last entry."""
@@ -106,6 +109,10 @@ class Sampler:
                 distract(self.subject, self.operation, arguments)
             runs.append(self.calls(len(run), n))
         return np.concatenate(runs)
+
+    def located(self, sample: Floats, coarse: Partition, *shape: int) -> "Located":
+        """The draws, with their summaries in this shape."""
+        return replace(locate(self.summary(sample).reshape(shape), coarse), draws=sample)
 
     def experiment(self, *views: View) -> Experiment:
         """Count whole draws into these views."""
@@ -128,6 +135,7 @@ class Located:
 
     values: Floats
     cells: Ints
+    draws: Floats | None = None
 
 
 def require_of_sampler(
@@ -161,18 +169,26 @@ def require_of_sampler(
         law, and values repeat no more often than rounding explains."""
         made = sampler(subject, **case)
         coarse = made.partition.coarsened(SIDE)
+        bundle = max(1, min(BUNDLE, int(BUNDLE_COST / made.cost))) if cases.is_large(case) else 1
         return Experiment(
-            lambda n: locate(made.summary(made.draw(n)), coarse),
+            lambda n: made.located(made.draw(n * bundle), coarse, -1),
             _within_call(made, LAGS, 2**18),
-            made.cost + 1,
-            made.width,
+            bundle * (made.cost + 1),
+            bundle * made.width,
+            bundle,
         )
 
+    # The smallest and the largest calls meet each high end alone, since a third extreme could hide a fault.
+    reals = {name: axis for name, axis in cases.axes.items() if isinstance(axis, Real)}
+    lowest = cheap | {name: axis.low for name, axis in reals.items()}
+    ends = [lowest, *(cheap | {name: axis.high} for name, axis in reals.items())] if reals else []
+
     small = cases.but(density=0.25, n=Choice(SMALL_SIZES))
+    single = [end | {"n": 1} for end in ends]
     small = replace(
         small,
-        examples=[*small.examples, *(cheap | {"n": n} for n in CHEAP_SIZES)],
-        costly=lambda case: case["n"] in CHEAP_SIZES or cases.costly(case),
+        examples=[*small.examples, *(cheap | {"n": n} for n in CHEAP_SIZES), *single],
+        costly=lambda case: case["n"] in CHEAP_SIZES or case in map(cases.complete, single) or cases.costly(case),
     )
 
     @law.statistical(small, operation, name=f"{prefix}small_calls", effort=0.5)
@@ -185,6 +201,7 @@ def require_of_sampler(
             _whole_view("draws of small calls", fine),
             _part_view("first draws of calls", fine, np.s_[:, 0]),
             _part_view("last draws of calls", fine, np.s_[:, -1]),
+            *_other_views(made),
             *between_calls(fine, subject, continuous=made.never_repeats),
             *pair_view("neighbours in a small call", coarse, coarse, lambda s: disjoint_pairs(s.cells.T, 1)),
             *(
@@ -200,16 +217,20 @@ def require_of_sampler(
         for arguments in neighbours:  # These spoil a cache that keeps everything.
             distract(subject, operation, arguments)
 
-        def draw(times: int) -> Located:
-            return locate(made.calls_after(neighbours, times, n) if neighbours else made.calls(times, n), coarse)
+        bundle = len(neighbours) or 1  # However costly a call, one follows each neighbour.
 
-        return Experiment(draw, views, made.call_cost + n * made.cost, n * made.width, n)
+        def draw(bundles: int) -> Located:
+            times = bundles * bundle
+            sample = made.calls_after(neighbours, times, n) if neighbours else made.calls(times, n)
+            return made.located(sample, coarse, times, n)
 
-    lowest = cheap | {name: axis.low for name, axis in cases.axes.items() if isinstance(axis, Real)}
+        return Experiment(draw, views, bundle * (made.call_cost + n * made.cost), bundle * n * made.width, bundle * n)
+
     examples = [*(cheap | {"values": values} for values in LARGE_VALUES), lowest | {"values": LARGE_VALUES[1]}]
+    examples += [end | {"values": 2**19 + 1001} for end in ends]
 
     @law.statistical(
-        cases.only(examples, costly=lambda case: case["values"] > 2**20),
+        cases.only(examples, costly=lambda case: case["values"] > 2**19),
         operation,
         name=f"{prefix}large_calls",
         effort=0.1,
@@ -217,17 +238,18 @@ def require_of_sampler(
     def large_calls(subject: Subject, values: int, **case: Any) -> Experiment:
         """A call for over a million numbers follows the law to its last draw, without reusing earlier ones."""
         made = sampler(subject, **case)
-        if (n := values // made.width) * made.cost > MOST_CALL_COST:
+        if (n := min(values // made.width, int(LARGE_CALL_COST / made.cost))) < min(values // made.width, 1000):
             raise Abstain("a plain implementation could not make so many draws in one call here")
         fine, coarse = made.partition, made.partition.coarsened(SIDE)
         views = [
             _whole_view("draws of large calls", fine),
             _part_view("the end of large calls", fine, np.s_[-n // 1024 :]),
+            *_other_views(made),
             *_within_call(made, (1,), n),
             *balance_view(BALANCE, fine, subject.precision, n, lambda s: s.values[None]),
         ]
         # The draw here is a whole call, declared so large that the engine asks for one at a time.
-        return Experiment(lambda _: locate(made.summary(made.draw(n)), coarse), views, n * made.cost, 2**30, n)
+        return Experiment(lambda _: made.located(made.draw(n), coarse, n), views, n * made.cost, 2**30, n)
 
 
 def same_again(subject: Subject, draw: Callable[[], Floats]) -> Claims:
@@ -265,6 +287,10 @@ def between_calls(
 
 def locate(values: Floats, coarse: Partition) -> Located:
     return Located(values, coarse.locate(values))
+
+
+def _other_views(sampler: Sampler) -> list[View]:
+    return [view.through(lambda sample: sample.draws) for view in sampler.others()]
 
 
 def _whole_view(name: str, cells: Partition) -> View:

@@ -1,5 +1,7 @@
 """The law of the seatings."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from stochcheck.arrays import Bools, Floats, Ints
@@ -82,7 +84,13 @@ def concentration(subject: Subject, alpha: float, customers: int) -> Experiment:
     return experiment(subject, alpha, customers, [view])
 
 
-@law.statistical(FROM_TWO, "crp_rng", formula="P(K = k) = |s(n, k)| alpha^k Gamma(alpha) / Gamma(alpha + n)", effort=8)
+# At this density the longest run meets both ends of alpha. One run says little unless it opens many tables.
+@law.statistical(
+    FROM_TWO.but(density=0.5),
+    "crp_rng",
+    formula="P(K = k) = |s(n, k)| alpha^k Gamma(alpha) / Gamma(alpha + n)",
+    effort=8,
+)
 def table_count(subject: Subject, alpha: float, customers: int) -> Experiment:
     """The number of tables has its exact law, and so has the number opened late in the run."""
 
@@ -167,7 +175,11 @@ def exchangeability(subject: Subject, alpha: float, customers: int) -> Experimen
 
 
 @law.statistical(
-    CORE.but(0.25, alpha=Real(0.5, 100, plain=2.0), customers=customers_from(20)),
+    # Below an alpha of 0.5 right code seldom has two tables to choose between, so one case stands for those.
+    replace(
+        CORE.but(0.25, alpha=Real(0.5, 100, plain=2.0), customers=customers_from(20)),
+        examples=[{}, {"alpha": 0.05, "customers": 1000}],
+    ),
     "crp_rng",
     formula="P(table t | i seated) = n_t / (alpha + i)",
     effort=12,

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -100,7 +101,13 @@ def reproducible(subject: Subject, alpha: float, K: int) -> Claims:
 def weights(subject: Subject, alpha: float, K: int) -> Experiment:
     """The weights are GEM, in stick order: every fraction is Beta(1, alpha)."""
     sticks = Sticks(subject, alpha, K)
-    return experiment(subject, alpha, K, lambda measures: sticks.fractions(measures.weights), sticks.views())
+    # Fractions cannot be recovered to the end of a long stick, but its remainder shows what they took.
+    left = oracle.remainder_partition(alpha, K, subject.precision)
+    views = [
+        *(view.through(itemgetter(0)) for view in sticks.views()),
+        View.of("remainders", left, left.shapes(2), itemgetter(1)),
+    ]
+    return experiment(subject, alpha, K, lambda made: (sticks.fractions(made.weights), made.remainders), views)
 
 
 @law.statistical(SOME, "dp_random_measure", formula="x_k ~ H", effort=0.4)

@@ -14,6 +14,8 @@ from stochcheck.laws.gem.sticks import Sticks, mean_direction, require_remainder
 from stochcheck.spec import RNG, Average, Claims, Experiment, Integer, Subject, View
 
 SOME = CORE.but(density=0.25)
+PAIRED = CORE.but(density=0.5)
+"""Dense enough that the longest sticks meet every extreme of alpha. Only at the highest do their ends have weight."""
 
 
 def weights(subject: Subject, alpha: float, K: int, n: int) -> Floats:
@@ -88,13 +90,20 @@ def independent_fractions(subject: Subject, alpha: float, K: int) -> Experiment:
     return Experiment(lambda n: sticks.coarse_cells(weights(subject, alpha, K, n)), views, cost(K), K)
 
 
-@law.statistical(SOME, "gem_rng", formula="-log(1 - w_1 - ... - w_K) ~ Gamma(shape K, rate alpha)", effort=0.4)
+@law.statistical(PAIRED, "gem_rng", formula="-log(1 - w_1 - ... - w_K) ~ Gamma(shape K, rate alpha)", effort=0.4)
 def remainder(subject: Subject, alpha: float, K: int) -> Experiment:
     """What is left of the stick after K weights has its exact law."""
     cells = oracle.remainder_partition(alpha, K, subject.precision)
     directions = cells.shapes(3, stated=True) + cells.tail_sets()
     view = View.of("remainders", cells, directions, lambda w: 1 - w @ np.ones(K), learn=True)
     return Experiment(lambda n: weights(subject, alpha, K, n), [view], cost(K), K)
+
+
+def early_remainders(subject: Subject, alpha: float, K: int) -> list[View]:
+    """What the first 3 + 3 alpha sticks leave is large enough to resolve, and depends on each of them."""
+    sticks = min(K, 3 + int(3 * alpha))
+    cells = oracle.remainder_partition(alpha, sticks, subject.precision)
+    return [View.of("early remainders", cells, cells.shapes(2), lambda w: 1 - w[:, :sticks] @ np.ones(sticks))]
 
 
 def sampler(subject: Subject, alpha: float, K: int, **_: object) -> Sampler:
@@ -108,6 +117,7 @@ def sampler(subject: Subject, alpha: float, K: int, **_: object) -> Sampler:
         summary=lambda w: w[:, 0],
         support=weight_limits(K, subject),
         neighbours=lambda n: [(alpha / 2, K, n, RNG)],
+        others=lambda: early_remainders(subject, alpha, K),
     )
 
 

@@ -72,7 +72,8 @@ def weight_partition(alpha: float, k: int, precision: Precision, *, relative: bo
     remainders = np.exp(-gammainccinv(k - 1, cumulative) / alpha) if k > 1 else 1
     candidates = fraction_quantiles(alpha, cumulative) * remainders
     absolute = 0.0 if relative else sum_rounding(k, precision)
-    resolved = candidates[(candidates > max(1e4 * absolute, precision.tiny)) & (1 - candidates > precision.eps**0.5)]
+    # An edge at 64 times its rounding is blurred by a few percent at most, so a gross fault still shows.
+    resolved = candidates[(candidates > max(64 * absolute, precision.tiny)) & (1 - candidates > precision.eps**0.5)]
 
     def rounding(edges: Floats) -> Floats:
         # A weight that is computed through its logarithm inherits the logarithm's rounding.

@@ -7,9 +7,18 @@ from dataclasses import replace
 import numpy as np
 
 from stochcheck.arrays import Floats
+from stochcheck.evidence.tolerance import RELATIVE_TOLERANCE, ROUNDINGS
 from stochcheck.laws.common.operations import NUDGE, require_own_answers
 from stochcheck.laws.tweedie.cases import CORE
-from stochcheck.laws.tweedie.functions import CLOSED_FORMS, NUMERICAL, against_oracle, at_each_rate, usual_inputs
+from stochcheck.laws.tweedie.functions import (
+    CLOSED_FORMS,
+    NUMERICAL,
+    against_oracle,
+    at_each_end,
+    at_each_rate,
+    most_points,
+    usual_inputs,
+)
 from stochcheck.laws.tweedie.law import EXAMPLE, FUNCTIONS, law
 from stochcheck.laws.tweedie.oracle import Tweedie
 from stochcheck.spec import Abstain, Case, Choice, Claims, Space, Subject
@@ -27,7 +36,6 @@ BATCHES: dict[str, Callable[[Floats], Floats]] = {
 }
 LONG, LONG_QUANTILES = 2**12 + 1001, 2**10 + 101
 """Past the sizes at which code starts to work in blocks or to interpolate. A quantile takes a search, so has fewer."""
-MOST_TERMS = 1e7
 
 
 def _over_the_range(operations: Sequence[str]) -> Space:
@@ -50,20 +58,24 @@ def batches(subject: Subject, operation: str, mu: float, phi: float, p: float) -
         yield from against_oracle(subject, operation, right, arrange(at))
 
 
-@law.numerical(_over_the_range(FUNCTIONS).only(at_each_rate(FUNCTIONS, 0.02, 40.0), _away_from_the_example), *FUNCTIONS)
+LONG_CALLS = [*at_each_rate(FUNCTIONS, 40.0, 1e3), *at_each_end(CORE, "mu", "p", "rate")]
+
+
+@law.numerical(_over_the_range(FUNCTIONS).only(LONG_CALLS, _away_from_the_example), *FUNCTIONS)
 def many_points(subject: Subject, operation: str, mu: float, phi: float, p: float) -> Claims:
-    """In a call with thousands of points, each still gets the right answer, in its place."""
+    """In a call with thousands of points, or fewer where the series is long, each still gets the right answer, in
+    its place."""
     right = Tweedie(mu, phi, p)
-    size = LONG_QUANTILES if operation == "tweedie_ppf" else LONG
-    if size * right.rate > MOST_TERMS:
-        raise Abstain("a plain series could not be summed at so many points in one call here")
+    size = min(LONG_QUANTILES if operation == "tweedie_ppf" else LONG, most_points(operation, right.rate))
+    if size < 10:
+        raise Abstain("a plain series could not be summed at many points in one call here")
     at = usual_inputs(operation, right, subject.precision)
     yield from against_oracle(subject, operation, right, subject.chance.choice(at, size))
 
 
 @law.numerical(_over_the_range(NUMERICAL), *NUMERICAL)
 def successive_calls(subject: Subject, operation: str, mu: float, phi: float, p: float) -> Claims:
-    """An answer is right just after a call that differs only in one parameter, and only slightly."""
+    """An answer is right just after a call that differs only in one parameter, even if only slightly."""
     parameters = [mu, phi, p]
     at = usual_inputs(operation, Tweedie(mu, phi, p), subject.precision)
 
@@ -75,8 +87,16 @@ def successive_calls(subject: Subject, operation: str, mu: float, phi: float, p:
     yield from judged()
     for nudged in range(3):
         parameters[nudged] *= NUDGE
-        with suppress(Raised, Declined):  # From the end of a range, this step leaves it.
+        with suppress(Raised, Declined):  # From the end of a range, a step may leave it.
             yield from judged()
+    if ROUNDINGS * subject.precision.eps > RELATIVE_TOLERANCE["core"]:
+        # Rounding hides a nudge. These steps go towards a rate of 1, at which it hides least.
+        factor = 16.0 if Tweedie(mu, phi, p).rate > 1 else 1 / 16
+        for changed, step in ((1, factor), (0, 1 / factor)):
+            parameters[changed] *= step
+            at = usual_inputs(operation, Tweedie(*parameters), subject.precision)
+            with suppress(Raised, Declined):
+                yield from judged()
 
 
 require_own_answers(law)

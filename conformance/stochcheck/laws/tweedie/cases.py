@@ -54,10 +54,10 @@ VARYING = Choice(("mu", "mu and phi", "phi", "mu, phi and p"), declinable=True)
 MANY_ROWS = Space(
     {
         "mu": Real(1e-3, 5e3, plain=1.0),
-        "p": Real(1.1, 1.9, plain=1.5, spacing="even"),
-        "rate": Real(0.01, 30, plain=10.0),
+        "p": Real(1.1, 1.9, plain=1.5, spacing="even", beyond=(1.01, 1.99)),
+        "rate": Real(0.01, 30, plain=10.0, beyond=(1e-3, 1e3)),
         "varying": VARYING,
-        "rows": Integer(1000, 1500),
+        "rows": Integer(1000, 1500, beyond=[15_000]),
         "layout": Layout(),
     },
     derive=_dispersion_or_rate,
@@ -78,11 +78,12 @@ def points(tweedie: Tweedie) -> Floats:
 
 
 def differing_laws(mu: float, phi: float, p: float, varying: str, steps: Floats) -> list[Tweedie]:
-    """Laws that differ in the named parameters. A step from 0 to 1 raises the mean up to 200 times."""
-    laws = []
+    """Laws that differ in the named parameters. A step from 0 to 1 raises the mean up to 200 times, but less
+    where that would raise the rate to over 4,000, since a plain series grows with it."""
+    laws, spread = [], min(200.0, max(2.0, 4000 / Tweedie(mu, phi, p).rate) ** min(1 / (2 - p), 8))
     for step in steps.tolist():
-        row_mu = mu * 200**step if "mu" in varying else mu
-        row_p = p + 0.08 * np.cos(9 * step) if varying.endswith(" p") else p
+        row_mu = mu * spread**step if "mu" in varying else mu
+        row_p = np.clip(p + 0.08 * np.cos(9 * step), min(p, 1.01), max(p, 1.99)) if varying.endswith(" p") else p
         # Dispersion falls as the mean rises, so that every row keeps a rate at least as high as the first.
         laws.append(Tweedie(row_mu, phi / (1 + step) if "phi" in varying else phi, float(row_p)))
     return laws

@@ -1,11 +1,12 @@
 """Each function against the oracle."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from stochcheck.arrays import Floats
 from stochcheck.evidence.precision import Precision
@@ -14,7 +15,7 @@ from stochcheck.laws.common.operations import require_unchanged_arguments
 from stochcheck.laws.tweedie.cases import CORE, QUANTILES, points
 from stochcheck.laws.tweedie.law import EXAMPLE, FUNCTIONS, law
 from stochcheck.laws.tweedie.oracle import Tweedie
-from stochcheck.spec import Case, Choice, Claims, Subject, close, fields, holds, numbers, parts
+from stochcheck.spec import Case, Choice, Claims, Space, Subject, close, fields, holds, numbers, parts
 from stochcheck.subjects.faults import Declined, Raised
 
 SERIES = "Dunn and Smyth (2005), Series evaluation of Tweedie exponential dispersion model densities"
@@ -98,6 +99,12 @@ def at_each_rate(operations: Sequence[str], *rates: float) -> list[Case]:
     return [case | {"operation": name} for case in cases for name in operations]
 
 
+def at_each_end(cases: Space, *names: str) -> list[Case]:
+    """Each function at both ends of these axes. Pairs of extremes alone would give each end to only one function."""
+    ends = [{name: end} for name in names for end in cases.axes[name].landmarks()[:2]]
+    return [end | {"operation": name} for end in ends for name in FUNCTIONS]
+
+
 ENDS = replace(CORE.but(density=0.25, operation=EACH_FUNCTION), examples=at_each_rate(FUNCTIONS, 1e4))
 
 
@@ -133,6 +140,11 @@ def affordable(levels: Floats, right: Tweedie) -> Floats:
     return levels[[0, 4, 7]] if right.rate > 1.1e4 else levels
 
 
+def most_points(operation: str, rate: float) -> int:
+    """As many as plain Python can sum a series for in some seconds. A quantile takes a search, so has fewer."""
+    return int((2e5 if operation == "tweedie_ppf" else 3e6) / (100 + rate))
+
+
 def every_level(right: Tweedie, precision: Precision) -> Floats:
     # Quantiles just above the atom are minute, and a root finder with an absolute tolerance misses them.
     atom = np.exp(-right.rate)
@@ -155,9 +167,9 @@ def against_oracle(
     sent = send(at)
     answer = numbers(subject.call(operation, sent, right.mu, right.phi, right.p), np.shape(sent)).ravel()
     if operation == "tweedie_ppf":
-        conditioning = right.conditioning(np.fmin(answer, right.near_quantiles(np.array(1 - 1e-9))))
+        conditioning = right.tail_conditioning(np.fmin(answer, right.near_quantiles(np.array(1 - 1e-9))))
         # A distribution function that is right to its rounding may never reach a level that close to 1.
-        reachable = 1 - at > ROUNDINGS * subject.precision.eps * conditioning
+        reachable = 1 - at > ROUNDINGS * subject.precision.eps * np.maximum(conditioning, 1)
         possible = (answer >= 0) & ((answer < np.inf) | ~reachable)
         yield holds(possible.all(), "the quantiles", "finite and from 0", answer)
         low, high = jump_at(np.minimum(answer, 1 / subject.precision.tiny), right, subject)
@@ -170,8 +182,33 @@ def against_oracle(
             conditioning=conditioning,
             at=at_y,
         )
-    else:
-        yield comparison(operation, answer, right, at)
+        yield from larger_tail(at, np.clip(at, low, high), conditioning, subject.precision, at_y)
+        return
+    yield (claim := comparison(operation, answer, right, at))
+    if operation != "tweedie_logpdf":
+        yield from larger_tail(claim.observed, claim.expected, right.tail_conditioning(at), subject.precision, claim.at)
+
+
+def larger_tail(
+    answer: Floats, right: Floats, conditioning: Floats, precision: Precision, at: Mapping[str, ArrayLike]
+) -> Claims:
+    """Where rounding allows a probability to be off by 1, it still does not allow 0 for 1.
+
+    An error of s in the logs of the terms scales a tail by at most exp(s). So the larger tail T keeps exp(-s) of
+    itself if it is summed, and also if it is 1 less the other, provided that T / (1 - T) is at least exp(s).
+    """
+    step = ROUNDINGS * precision.eps
+    growth = np.exp(step * conditioning)
+    tail, given = np.maximum(right, 1 - right), np.where(right > 0.5, answer, 1 - answer)
+    if (telling := (growth > 2) & (tail >= growth * (1 - tail))).any():
+        factor = np.maximum(tail / (np.maximum(given, 0) + step), 1)
+        yield close(
+            "the factor by which the larger tail falls short",
+            factor,
+            np.where(telling, 1.0, np.nan),
+            conditioning=conditioning,
+            at=at,
+        )
 
 
 def jump_at(y: Floats, right: Tweedie, subject: Subject) -> tuple[Floats, Floats]:
@@ -197,5 +234,5 @@ def comparison(operation: str, answer: Floats, right: Tweedie, y: Floats) -> Com
         )
     upper = operation == "tweedie_sf"
     values = right.tails(distinct)[upper][places]
-    conditioning = np.where(y < 0, 0.0, right.conditioning(y))
+    conditioning = np.where(y < 0, 0.0, right.tail_conditioning(y))
     return close("P(Y > y)" if upper else "P(Y <= y)", answer, values, scale=1, conditioning=conditioning, at={"y": y})

@@ -7,11 +7,12 @@ import numpy as np
 
 from stochcheck.arrays import Floats
 from stochcheck.evidence.tolerance import Level
-from stochcheck.laws.common.sampler import CALL_COST
+from stochcheck.laws.common.sampler import CALL_COST, LARGE_CALL_COST
 from stochcheck.laws.tweedie.cases import FEW_ROWS, MANY_ROWS, VARYING, differing_laws, row_arguments
 from stochcheck.laws.tweedie.draws import OVERHEAD
-from stochcheck.laws.tweedie.functions import EACH_FUNCTION
+from stochcheck.laws.tweedie.functions import EACH_FUNCTION, at_each_end, most_points
 from stochcheck.laws.tweedie.law import FUNCTIONS, law
+from stochcheck.laws.tweedie.oracle import Tweedie
 from stochcheck.spec import RNG, Claims, Experiment, Space, Subject, View, close, draws, numbers
 from stochcheck.subjects.faults import Raised
 
@@ -25,6 +26,7 @@ def per_row(
 ) -> Claims:
     rng = np.random.default_rng(layout)
     distinct = min(rows, DISTINCT_ROWS)
+    rows = max(distinct, min(rows, most_points(operation, Tweedie(mu, phi, p).rate)))
     laws = differing_laws(mu, phi, p, varying, rng.permutation(np.linspace(0, 1, distinct)))
     levels = rng.uniform(0.3, 0.98, distinct)
     y = np.array([one.near_quantiles(level) for one, level in zip(laws, levels, strict=True)])
@@ -61,6 +63,7 @@ def per_row_draws(
     subject: Subject, mu: float, phi: float, p: float, varying: str, rows: int, layout: int
 ) -> Experiment:
     laws = differing_laws(mu, phi, p, varying, np.array([0.0, 0.4, 0.2])[: min(rows, 3)])
+    rows = max(len(laws), min(rows, int(LARGE_CALL_COST / (OVERHEAD + laws[-1].rate))))
     order = np.concatenate(
         [np.arange(len(laws)), np.random.default_rng(layout).integers(len(laws), size=rows - len(laws))]
     )
@@ -99,13 +102,13 @@ def per_row_draws(
 def _declare(cases: Space, suffix: str, level: Level, rows: str) -> None:
     each_way = [{"operation": name, "varying": varying} for name in FUNCTIONS for varying in VARYING.values]
     lowest = cases.axes["rate"].landmarks()[0]
-    each_way += [{"operation": name, "rate": lowest, "layout": 1} for name in FUNCTIONS]
+    each_way += [end | {"layout": 1} for end in at_each_end(cases, "mu", "rate")]
     law.numerical(
         replace(
             cases.but(density=0.05, operation=EACH_FUNCTION),
             examples=each_way,
             # Many libraries refuse a p for each row, so a quick run keeps the plainest form too.
-            costly=lambda case: case["varying"] in VARYING.values[1:-1],
+            costly=lambda case: case["varying"] in VARYING.values[1:-1] or case["mu"] != 1 or case["rate"] > 10,
         ),
         *FUNCTIONS,
         name=f"per_row{suffix}",
