@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from stochcheck.evidence.partition import levels
 from stochcheck.laws.common.dependence import SIDE, disjoint_pairs, pair_view, repeats_view
 from stochcheck.laws.common.operations import require_own_answers, require_refusal_of_invalid
 from stochcheck.laws.common.sampler import CALL_COST, between_calls, locate, same_again
+from stochcheck.laws.common.uniforms import from_uniforms
 from stochcheck.laws.dp.law import ATOMS, HIGH, LOW, law
 from stochcheck.laws.gem import oracle
 from stochcheck.laws.gem.checks import small_weight_views
@@ -99,7 +101,13 @@ def reproducible(subject: Subject, alpha: float, K: int) -> Claims:
 def weights(subject: Subject, alpha: float, K: int) -> Experiment:
     """The weights are GEM, in stick order: every fraction is Beta(1, alpha)."""
     sticks = Sticks(subject, alpha, K)
-    return experiment(subject, alpha, K, lambda measures: sticks.fractions(measures.weights), sticks.views())
+    # Fractions cannot be recovered to the end of a long stick, but its remainder shows what they took.
+    left = oracle.remainder_partition(alpha, K, subject.precision)
+    views = [
+        *(view.through(itemgetter(0)) for view in sticks.views()),
+        View.of("remainders", left, left.shapes(2), itemgetter(1)),
+    ]
+    return experiment(subject, alpha, K, lambda made: (sticks.fractions(made.weights), made.remainders), views)
 
 
 @law.statistical(SOME, "dp_random_measure", formula="x_k ~ H", effort=0.4)
@@ -146,7 +154,7 @@ def set_mass(subject: Subject, alpha: float, K: int, share: float) -> Experiment
     cells = Partition.of(
         lambda mass: (betainc(inside, outside, mass), betainc(outside, inside, 1 - mass)),
         np.append(candidates[np.minimum(candidates, 1 - candidates) > rounding**0.5], 0.5),
-        subject.precision,
+        from_uniforms(subject.precision, 2 * K),
         cells=32,
         rounding=lambda _: rounding,
     )
@@ -175,7 +183,7 @@ def ties(subject: Subject, alpha: float, K: int) -> Experiment:
         same: Bools = np.where((i == K) & (j == K), within < chance, places[rows, i] == places[rows, j])
         return same
 
-    view = View.of_event("pairs of draws", "ties", chance, tied, subject.precision)
+    view = View.of_event("pairs of draws", "ties", chance, tied, from_uniforms(subject.precision, 2 * K))
     return experiment(subject, alpha, K, lambda measures: measures, [view])
 
 

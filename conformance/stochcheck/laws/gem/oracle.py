@@ -9,6 +9,7 @@ from stochcheck.arrays import Floats
 from stochcheck.evidence.partition import levels
 from stochcheck.evidence.precision import Precision
 from stochcheck.laws.common.special import log_gamma_density
+from stochcheck.laws.common.uniforms import from_uniforms
 from stochcheck.spec import Partition
 
 # Tanh-sinh nodes on (0, 1), as distances from each end. They crowd at the ends, where the integrands are singular.
@@ -71,14 +72,16 @@ def weight_partition(alpha: float, k: int, precision: Precision, *, relative: bo
     remainders = np.exp(-gammainccinv(k - 1, cumulative) / alpha) if k > 1 else 1
     candidates = fraction_quantiles(alpha, cumulative) * remainders
     absolute = 0.0 if relative else sum_rounding(k, precision)
-    resolved = candidates[(candidates > max(1e4 * absolute, precision.tiny)) & (1 - candidates > precision.eps**0.5)]
+    # An edge at 64 times its rounding is blurred by a few percent at most, so a gross fault still shows.
+    resolved = candidates[(candidates > max(64 * absolute, precision.tiny)) & (1 - candidates > precision.eps**0.5)]
 
     def rounding(edges: Floats) -> Floats:
         # A weight that is computed through its logarithm inherits the logarithm's rounding.
         shift: Floats = absolute + 8 * precision.eps * edges * (k - np.log(edges))
         return shift
 
-    return Partition.of(partial(weight_tails, alpha, k), resolved, precision, cells=32, rounding=rounding)
+    tails = partial(weight_tails, alpha, k)
+    return Partition.of(tails, resolved, from_uniforms(precision, k), cells=32, rounding=rounding)
 
 
 def remainder_partition(alpha: float, sticks: int, precision: Precision) -> Partition:
@@ -91,4 +94,5 @@ def remainder_partition(alpha: float, sticks: int, precision: Precision) -> Part
 
     candidates = np.exp(-gammainccinv(sticks, levels(32)) / alpha)
     resolved = candidates[(candidates > floor) & (candidates < 1 - floor)]
+    precision = from_uniforms(precision, sticks)
     return Partition.of(tails, resolved, precision, cells=32, keep=[floor], rounding=lambda _: rounding)

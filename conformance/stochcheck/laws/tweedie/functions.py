@@ -1,11 +1,12 @@
 """Each function against the oracle."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from stochcheck.arrays import Floats
 from stochcheck.evidence.precision import Precision
@@ -14,7 +15,7 @@ from stochcheck.laws.common.operations import require_unchanged_arguments
 from stochcheck.laws.tweedie.cases import CORE, QUANTILES, points
 from stochcheck.laws.tweedie.law import EXAMPLE, FUNCTIONS, law
 from stochcheck.laws.tweedie.oracle import Tweedie
-from stochcheck.spec import Case, Choice, Claims, Subject, close, fields, holds, numbers, parts
+from stochcheck.spec import Case, Choice, Claims, Space, Subject, close, fields, holds, numbers, parts
 from stochcheck.subjects.faults import Declined, Raised
 
 SERIES = "Dunn and Smyth (2005), Series evaluation of Tweedie exponential dispersion model densities"
@@ -41,8 +42,11 @@ def mean_var(subject: Subject, mu: float, phi: float, p: float) -> Claims:
     """The stated mean is mu and the stated variance is phi mu^p."""
     right = Tweedie(mu, phi, p)
     mean, variance = fields(subject.tweedie_mean_var(mu, phi, p), "mean", "var")
-    yield close("the mean", mean, mu)
-    yield close("the variance", variance, right.variance, conditioning=right.variance * (1 + 2 * abs(np.log(mu))))
+    # Either may be put together from the rate, shape and scale. Rounding p then drops out, but not the cancellation
+    # in a shape that is taken as 1 / (p - 1) - 1.
+    conditioning = 1 + 2 * abs(np.log(mu)) + 1 / (2 - p)
+    yield close("the mean", mean, mu, conditioning=mu * conditioning)
+    yield close("the variance", variance, right.variance, conditioning=right.variance * conditioning)
 
 
 @law.numerical(CORE, "tweedie_p0", formula="P(Y = 0) = exp(-rate)", sharpen=True)
@@ -95,6 +99,12 @@ def at_each_rate(operations: Sequence[str], *rates: float) -> list[Case]:
     return [case | {"operation": name} for case in cases for name in operations]
 
 
+def at_each_end(cases: Space, *names: str) -> list[Case]:
+    """Each function at both ends of these axes. Pairs of extremes alone would give each end to only one function."""
+    ends = [{name: end} for name in names for end in cases.axes[name].landmarks()[:2]]
+    return [end | {"operation": name} for end in ends for name in FUNCTIONS]
+
+
 ENDS = replace(CORE.but(density=0.25, operation=EACH_FUNCTION), examples=at_each_rate(FUNCTIONS, 1e4))
 
 
@@ -119,21 +129,30 @@ CLOSED_FORMS = {"tweedie_params": params, "tweedie_mean_var": mean_var, "tweedie
 NUMERICAL = (*CLOSED_FORMS, *FUNCTIONS)
 
 require_unchanged_arguments(
-    law, CORE, lambda mu, phi, p, **_: {"y": np.array([mu, 0, mu / 2]), "q": LEVELS, "mu": mu, "phi": phi, "p": p}
+    law,
+    CORE,
+    lambda mu, phi, p, **_: {"y": np.array([mu, 0, mu / 2]), "q": LEVELS[[4, 0, 2]], "mu": mu, "phi": phi, "p": p},
 )
 
 
-def highest_level(precision: Precision) -> float:
-    """A level nearer to 1 than this may round to 1, or lie above all that a sum of rounded terms reaches."""
-    return 1 - max(1e-9, ROUNDINGS * precision.eps)
+def affordable(levels: Floats, right: Tweedie) -> Floats:
+    """Each level takes a search over a series. Past the range of rates, a few cost what all do at its end."""
+    return levels[[0, 4, 7]] if right.rate > 1.1e4 else levels
+
+
+def most_points(operation: str, rate: float) -> int:
+    """As many as plain Python can sum a series for in some seconds. A quantile takes a search, so has fewer."""
+    return int((2e5 if operation == "tweedie_ppf" else 3e6) / (100 + rate))
+
+
+def every_level(right: Tweedie, precision: Precision) -> Floats:
+    # Quantiles just above the atom are minute, and a root finder with an absolute tolerance misses them.
+    atom = np.exp(-right.rate)
+    return np.append(LEVELS, atom + (1 - atom) * np.array([1e-3, 0.03])).clip(max=right.highest_level(precision))
 
 
 def usual_inputs(operation: str, right: Tweedie, precision: Precision) -> Floats:
-    if operation != "tweedie_ppf":
-        return points(right)
-    # Quantiles just above the atom are minute, and a root finder with an absolute tolerance misses them.
-    atom = np.exp(-right.rate)
-    return np.append(LEVELS, atom + (1 - atom) * np.array([1e-3, 0.03])).clip(max=highest_level(precision))
+    return affordable(every_level(right, precision), right) if operation == "tweedie_ppf" else points(right)
 
 
 def against_oracle(
@@ -148,9 +167,9 @@ def against_oracle(
     sent = send(at)
     answer = numbers(subject.call(operation, sent, right.mu, right.phi, right.p), np.shape(sent)).ravel()
     if operation == "tweedie_ppf":
-        conditioning = right.conditioning(np.fmin(answer, right.near_quantiles(np.array(1 - 1e-9))))
+        conditioning = right.tail_conditioning(np.fmin(answer, right.near_quantiles(np.array(1 - 1e-9))))
         # A distribution function that is right to its rounding may never reach a level that close to 1.
-        reachable = 1 - at > ROUNDINGS * subject.precision.eps * conditioning
+        reachable = 1 - at > ROUNDINGS * subject.precision.eps * np.maximum(conditioning, 1)
         possible = (answer >= 0) & ((answer < np.inf) | ~reachable)
         yield holds(possible.all(), "the quantiles", "finite and from 0", answer)
         low, high = jump_at(np.minimum(answer, 1 / subject.precision.tiny), right, subject)
@@ -163,8 +182,33 @@ def against_oracle(
             conditioning=conditioning,
             at=at_y,
         )
-    else:
-        yield comparison(operation, answer, right, at)
+        yield from larger_tail(at, np.clip(at, low, high), conditioning, subject.precision, at_y)
+        return
+    yield (claim := comparison(operation, answer, right, at))
+    if operation != "tweedie_logpdf":
+        yield from larger_tail(claim.observed, claim.expected, right.tail_conditioning(at), subject.precision, claim.at)
+
+
+def larger_tail(
+    answer: Floats, right: Floats, conditioning: Floats, precision: Precision, at: Mapping[str, ArrayLike]
+) -> Claims:
+    """Where rounding allows a probability to be off by 1, it still does not allow 0 for 1.
+
+    An error of s in the logs of the terms scales a tail by at most exp(s). So the larger tail T keeps exp(-s) of
+    itself if it is summed, and also if it is 1 less the other, provided that T / (1 - T) is at least exp(s).
+    """
+    step = ROUNDINGS * precision.eps
+    growth = np.exp(step * conditioning)
+    tail, given = np.maximum(right, 1 - right), np.where(right > 0.5, answer, 1 - answer)
+    if (telling := (growth > 2) & (tail >= growth * (1 - tail))).any():
+        factor = np.maximum(tail / (np.maximum(given, 0) + step), 1)
+        yield close(
+            "the factor by which the larger tail falls short",
+            factor,
+            np.where(telling, 1.0, np.nan),
+            conditioning=conditioning,
+            at=at,
+        )
 
 
 def jump_at(y: Floats, right: Tweedie, subject: Subject) -> tuple[Floats, Floats]:
@@ -175,20 +219,20 @@ def jump_at(y: Floats, right: Tweedie, subject: Subject) -> tuple[Floats, Floats
     return np.where(y <= floor, 0.0, reached), reached
 
 
-def comparison(operation: str, answer: Floats, right: Tweedie, y: Floats, expected: Floats | None = None) -> Comparison:
-    """An answer at its natural scale, against the oracle's or against `expected`."""
-    conditioning = np.where(y < 0, 0.0, right.conditioning(y))
+def comparison(operation: str, answer: Floats, right: Tweedie, y: Floats) -> Comparison:
+    """An answer at its natural scale, against the oracle's."""
     distinct, places = np.unique(y, return_inverse=True)
     if operation == "tweedie_logpdf":
-        values = right.logpdf(distinct)[places] if expected is None else expected
+        values = right.logpdf(distinct)[places]
         return close(
             "the log-density",
             answer,
             values,
             scale=np.maximum(1, np.abs(values)),
-            conditioning=conditioning,
+            conditioning=right.log_conditioning(y, values),
             at={"y": y},
         )
     upper = operation == "tweedie_sf"
-    values = right.tails(distinct)[upper][places] if expected is None else expected
+    values = right.tails(distinct)[upper][places]
+    conditioning = np.where(y < 0, 0.0, right.tail_conditioning(y))
     return close("P(Y > y)" if upper else "P(Y <= y)", answer, values, scale=1, conditioning=conditioning, at={"y": y})

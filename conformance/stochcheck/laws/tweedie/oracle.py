@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.special import gammainc, gammaincc, gammaincinv, logsumexp
+from scipy.special import gammaincc, gammaincinv, logsumexp
 
 from stochcheck.arrays import Floats
 from stochcheck.evidence.partition import BINS, Partition, levels
 from stochcheck.evidence.precision import Precision
 from stochcheck.evidence.tolerance import ROUNDINGS
-from stochcheck.laws.common.special import log_gamma_density, log_poisson
+from stochcheck.laws.common.special import gamma_below, log_gamma_density, log_poisson
 from stochcheck.spec import Abstain
 
 LARGEST_SHAPE = 2e6
@@ -60,6 +60,29 @@ class Tweedie:
         bound: Floats = self.parameter_conditioning + sizes * ROUNDINGS_OF_A_TERM / ROUNDINGS
         return bound
 
+    def log_conditioning(self, y: Floats, logs: Floats) -> Floats:
+        """The same, given the log-density or the log of a tail.
+
+        Near p = 1, and away from a whole number of jumps, that logarithm is in proportion to the shape of a jump.
+        Rounding p moves the shape by up to eps / (p - 1) of itself.
+        """
+        bound: Floats = self.conditioning(y) + np.abs(logs) / (self.p - 1) * ROUNDINGS_OF_A_TERM / ROUNDINGS
+        return bound
+
+    def tail_conditioning(self, y: Floats) -> Floats:
+        """How far rounding can move a probability. It scales the terms, whose weights sum to P(Y > 0)."""
+        bound: Floats = self.conditioning(y) * -np.expm1(-self.rate)
+        return bound
+
+    def highest_level(self, precision: Precision) -> float:
+        """A level above this may round to 1, or lie above the sum of the rounded Poisson weights.
+
+        The logs of those are differences of n log(rate) and log(n!). Each is about rate log(rate) in size, and may
+        be off by two ulps in one direction for every n.
+        """
+        shortfall = precision.eps * (ROUNDINGS + 4 * self.rate * np.log1p(self.rate))
+        return float(np.exp(-max(1e-9, shortfall)))
+
     def logpdf(self, y: Floats) -> Floats:
         result = np.where(y == 0, -self.rate, -np.inf)
         if (positive := (y > 0) & np.isfinite(y)).any():
@@ -74,7 +97,7 @@ class Tweedie:
         outer = np.zeros(y.shape)
         with np.errstate(all="ignore"):
             summed = (y > 0) & (self._chernoff(y / self.mu) < UNDERFLOW)
-        for side, incomplete in ((summed & lower, gammainc), (summed & ~lower, gammaincc)):
+        for side, incomplete in ((summed & lower, gamma_below), (summed & ~lower, gammaincc)):
             if side.any():
                 jumps, log_weights = self._terms(y[side])
                 shapes = jumps * self.shape
