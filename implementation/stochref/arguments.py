@@ -1,4 +1,4 @@
-"""Turn what callers pass into plain numbers and arrays, or refuse it by name."""
+"""Check the parameters and sizes that callers pass, and refuse them by name."""
 
 import math
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from stochref.data import as_floats as as_floats
 from stochref.numerics.compiled import compiled
 from stochref.numerics.elementary import HUGE
 
@@ -16,14 +17,6 @@ Integers = NDArray[np.int64]
 # Named once, since `float | int` would build a new union at each test.
 NUMBER = (float, int)
 _WHOLE, _REAL = (int, np.integer), (float, np.floating)
-
-
-def as_floats(name: str, values: ArrayLike) -> Floats:
-    """`values` as contiguous, writable doubles: the one array type that compiled code is built for."""
-    array = np.asarray(values)
-    if array.dtype.kind not in "fiubO":
-        raise ValueError(f"{name} must hold real numbers, got dtype {array.dtype}")
-    return array.astype(np.float64, order="C", copy=not array.flags.writeable)
 
 
 @compiled
@@ -38,13 +31,13 @@ def census(values: Floats, least: float) -> tuple[int, int]:
 
 def require_finite(name: str, values: Floats) -> None:
     if census(values.ravel(), -HUGE)[0]:
-        raise ValueError(f"{name} must be finite, got {values[~np.isfinite(values)][0]}")
+        raise ValueError(f"{name} must be finite and not missing, got {values[~np.isfinite(values)][0]}")
 
 
 def as_count(name: str, value: Any, least: int = 0) -> int:
     """A whole number; a float such as 1e6 is one too."""
     whole = isinstance(value, _WHOLE) or (isinstance(value, _REAL) and float(value).is_integer())
-    if not whole or value < least:
+    if not whole or type(value) is np.timedelta64 or value < least:  # NumPy counts a duration as an integer
         raise ValueError(f"{name} must be a whole number >= {least}, got {value!r}")
     return int(value)
 
@@ -68,7 +61,10 @@ class Parameter:
             relation = "<=" if self.includes_low else "<"
             bounds = f"{self.low:g} {relation} {self.name} < {self.high:g}"
             raise ValueError(f"{self.name} must be in the range {bounds}, got {value}")
-        return float(value)
+        try:
+            return float(value)
+        except OverflowError:
+            raise ValueError(f"{self.name} must fit in a double, got an integer that does not") from None
 
     def array(self, values: ArrayLike) -> Floats:
         array = as_floats(self.name, values)

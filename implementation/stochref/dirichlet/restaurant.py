@@ -5,7 +5,9 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from stochref.arguments import Floats, Integers, as_count
+from stochref.arguments import Floats, Integers, as_count, require_finite
+from stochref.containers import as_array
+from stochref.data import as_floats, column, exact_numbers
 from stochref.dirichlet.sticks import ALPHA
 from stochref.numerics.compiled import compiled, helper
 from stochref.numerics.gamma import DIGAMMA_SERIES
@@ -46,15 +48,15 @@ def crp_rng(alpha: float, n_customers: int, rng: np.random.Generator) -> tuple[I
 
 
 def _as_labels(labels: ArrayLike) -> Integers:
-    labels = np.asarray(labels)
+    labels = as_array("labels", labels, exact=True)
     if labels.ndim != 1:
-        raise ValueError(f"labels must be one-dimensional, got shape {labels.shape}")
-    kind = labels.dtype.kind
-    if kind in "ib":
+        labels = column("labels", labels)
+    if labels.dtype.kind in "ib":
         return np.ascontiguousarray(labels, np.int64)
-    if labels.size and not (kind in "uf" and np.all(np.isfinite(labels) & (labels == np.abs(np.floor(labels))))):
+    require_finite("labels", doubles := as_floats("labels", labels))
+    if np.any(doubles != np.abs(np.floor(doubles))):
         raise ValueError(_WHOLE_LABELS)
-    return np.unique(labels, return_inverse=True)[1]
+    return np.unique(exact_numbers("labels", labels), return_inverse=True)[1]
 
 
 @compiled

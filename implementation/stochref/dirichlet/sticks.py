@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from stochref.arguments import Floats, Parameter, as_count
+from stochref.containers import as_array
 from stochref.numerics.compiled import compiled
 from stochref.numerics.elementary import exp_and_complement, log
 from stochref.numerics.streams import BLOCK, draw_seeds, new_stream, seed_stream, uniform
@@ -58,7 +59,7 @@ def dp_random_measure(
 ) -> tuple[NDArray[Any], Floats]:
     """The locations and weights of the first K atoms of a draw; `atoms_rng(K)` samples the base measure."""
     weights = gem_rng(alpha, K, 1, rng)[0]
-    locations = np.asarray(atoms_rng(weights.size))
+    locations = as_array("the atoms", atoms_rng(weights.size), exact=True)
     if locations.shape[:1] != weights.shape:
         raise ValueError(f"atoms_rng({weights.size}) must return that many atoms, got shape {locations.shape}")
     return locations, weights

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from stochref.arguments import Floats, Parameter, as_floats, require_finite
+from stochref.arguments import Floats, Parameter, require_finite
+from stochref.data import as_floats, exact_numbers
 from stochref.numerics.compiled import compiled
 from stochref.numerics.elementary import exp
 from stochref.numerics.threads import spread
@@ -21,15 +22,12 @@ Points = NDArray[Any]
 
 def as_points(name: str, X: ArrayLike) -> Points:
     """One row per point; a 1-D array is that many points on a line."""
-    points = np.asarray(X)
+    points = exact_numbers(name, X)
     if points.ndim > 2:
         raise ValueError(f"{name} must have shape (points,) or (points, dimensions), got {points.shape}")
     if points.ndim < 2:
         points = points.reshape(-1, 1)
-    if points.dtype.kind in "iu" and points.size and max(int(points.max()), -int(points.min())) > 2**53:
-        return points
-    points = as_floats(name, points)
-    require_finite(name, points)
+    require_finite(name, points if points.dtype.kind == "f" else as_floats(name, points))
     return points
 
 
@@ -38,12 +36,16 @@ def require_same_dimensions(names: str, first: Points, second: Points) -> None:
         raise ValueError(f"{names} must have the same dimensions, got shapes {first.shape} and {second.shape}")
 
 
-def _shifted_to_doubles(first: Points, second: Points) -> tuple[Floats, Floats]:
-    """Take a common origin off in exact arithmetic, before large integers are rounded."""
-    both = np.concatenate([first.astype(object), second.astype(object)])
-    origin = np.array([int(coordinate) for coordinate in both[0]], dtype=object)
-    shifted = (both - origin).astype(np.float64)
-    return shifted[: len(first)], shifted[len(first) :]
+def _in_two_parts(name: str, points: Points) -> Floats:
+    """Each coordinate as a double, and in further columns what rounding took from each."""
+    doubles = as_floats(name, points)
+    given = points.ravel().tolist()
+    rests = [
+        x - int(double) if type(x) is int else 0 for x, double in zip(given, doubles.ravel().tolist(), strict=True)
+    ]
+    if any(float(rest) != rest for rest in rests):
+        raise ValueError(f"{name} holds integers of more than 31 digits: subtract an origin from them")
+    return np.hstack([doubles, np.array(rests, np.float64).reshape(points.shape)])
 
 
 @compiled
@@ -52,19 +54,26 @@ def _fill_rows(
     stop: int,
     rows: Floats,
     columns: Floats,
+    dimensions: int,
     order: int,
     scale: float,
     variance: float,
     out: Floats,
 ) -> None:
-    """`columns` is dimensions by points. `order` is twice the Matérn smoothness, or 0 for the RBF."""
+    """`columns` is coordinates by points. `order` is twice the Matérn smoothness, or 0 for the RBF."""
     linear, quadratic = (1.0 if order >= 3 else 0.0), (1 / 3 if order == 5 else 0.0)
     for i in range(start, stop):
         row = out[i]
         for j in range(row.size):
             row[j] = 0.0
-        for dimension in range(columns.shape[0]):
+        for dimension in range(dimensions):
             x, others = rows[i, dimension], columns[dimension]
+            if len(columns) > dimensions:  # the points are `_in_two_parts`
+                rest, rests = rows[i, dimensions + dimension], columns[dimensions + dimension]
+                for j in range(row.size):
+                    difference = ((x - others[j]) + (rest - rests[j])) * scale
+                    row[j] += difference * difference
+                continue
             for j in range(row.size):
                 difference = (x - others[j]) * scale
                 row[j] += difference * difference
@@ -82,11 +91,12 @@ def _matrix(order: int, X1: ArrayLike, X2: ArrayLike, lengthscale: float, varian
     rows = as_points("X1", X1)
     columns = rows if X2 is X1 else as_points("X2", X2)
     require_same_dimensions("X1 and X2", rows, columns)
+    dimensions = rows.shape[1]
     if rows.dtype.kind != "f" or columns.dtype.kind != "f":
-        rows, columns = _shifted_to_doubles(rows, columns)
+        rows, columns = _in_two_parts("X1", rows), _in_two_parts("X2", columns)
     out = np.empty((len(rows), len(columns)))
     columns = np.ascontiguousarray(columns.T)
-    spread(_fill_rows, len(out), 3 * out.shape[1], rows, columns, order, scale, variance, out)
+    spread(_fill_rows, len(out), 3 * out.shape[1], rows, columns, dimensions, order, scale, variance, out)
     return out
 
 

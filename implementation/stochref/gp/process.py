@@ -33,7 +33,7 @@ def _covariances(kernel: Kernel, first: Points, second: Points) -> Floats:
         return np.empty(shape)
     if is_built_in(kernel):
         return np.asarray(kernel(first, second))
-    matrix = np.array(kernel(first, second), dtype=np.float64, order="C")  # the kernel may keep its own
+    matrix = as_floats("kernel's values", kernel(first, second)).copy()  # the kernel may keep its own
     if matrix.shape != shape:
         raise ValueError(f"kernel must return shape {shape} for these points, got {matrix.shape}")
     require_finite("kernel's values", matrix)

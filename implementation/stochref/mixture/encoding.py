@@ -3,7 +3,9 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from decimal import Decimal
+from enum import IntEnum
 from numbers import Real
 from typing import Any, Literal, NamedTuple, get_args
 
@@ -11,10 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stochref.arguments import Floats, census
+from stochref.data import as_labels, vector
 from stochref.numerics.elementary import HUGE, SMALLEST
 
 from .engines import Array, Namespace, log
-from .errors import vector
 from .special import log_peaks
 
 BLOCK_ROWS = 16_000  # a vector stays under the 128 KiB from which malloc maps fresh pages for each
@@ -103,8 +105,18 @@ def _deal(members: Iterable[list[int]], parts: Iterable[Block | MixtureBlock]) -
     return MixtureBlock([part_of[component] for component in range(len(part_of))])
 
 
+class Reads(IntEnum):
+    """What a distribution takes as data. Each kind includes those before it."""
+
+    NUMBERS = 0
+    LABELS = 1
+    LABELS_AND_NONE = 2  # otherwise None is a missing value
+
+
 class Encoder(ABC):
     """Prepares data for a distribution. Equal encoders give equal encodings."""
+
+    reads: Reads
 
     @property
     @abstractmethod
@@ -125,16 +137,10 @@ class Encoder(ABC):
         return self.encode(values if self.discrete else values.copy(), first_row)
 
     def as_array(self, x: Any) -> NDArray[Any]:
-        """The data as doubles, or as objects if it is discrete and has labels that are not numbers."""
-        try:
-            return vector("the data", x)
-        except ValueError:
-            if not self.discrete or isinstance(x, str) or not isinstance(x, Iterable):
-                raise
-            labels = np.fromiter(x, dtype=object)
-            if not all(isinstance(label, Hashable) for label in labels):
-                raise
-            return labels
+        """The data as doubles, or as it was given if a component takes labels."""
+        if self.reads:
+            return as_labels("the data", x, self.reads is Reads.LABELS_AND_NONE)
+        return vector("the data", x)
 
 
 @dataclass(frozen=True)
@@ -142,6 +148,7 @@ class LeafEncoder(Encoder):
     """Encodes data for every family on one support."""
 
     support: Support
+    reads: Reads = field(default=Reads.NUMBERS, compare=False)  # so that counts and labels share an encoding
 
     @property
     def discrete(self) -> bool:
@@ -170,7 +177,7 @@ LEAF_ENCODERS = {support: LeafEncoder(support) for support in get_args(Support)}
 
 def _refuse_nan(rows: NDArray[Any], first_row: int) -> None:
     if np.count_nonzero(missing := rows != rows):
-        raise ValueError(f"row {first_row + missing.argmax()} of the data is NaN")
+        raise ValueError(f"row {first_row + missing.argmax()} of the data is NaN or missing")
 
 
 def _mask(x: Floats, inside: NDArray[np.bool_]) -> tuple[Floats, Floats]:
@@ -183,15 +190,25 @@ def _discrete_block(rows: NDArray[Any]) -> Block:
         entries: dict[Hashable, int] = {}
         entry_of_row = np.array([entries.setdefault(label, len(entries)) for label in rows], dtype=np.intp)
         labels = np.fromiter(entries, dtype=object)
-        x = np.array([label if isinstance(label, Real) else math.nan for label in labels], dtype=np.float64)
+        x = np.array([as_number(label) for label in labels], dtype=np.float64)
     else:
-        x, entry_of_row = distinct(rows)
-        labels = x
+        x, entry_of_row = distinct(rows.astype(np.float64, copy=False))
+        labels = x.astype(rows.dtype, copy=False)
     outside = None
     if census(x, 0.0)[0] or np.count_nonzero(x % 1):
         x, outside = _mask(x, (x >= 0) & (x % 1 == 0))
     peaks = log_peaks(np, x, x.max(initial=0))
     return Block("discrete", x, outside, log_peak=peaks, labels=labels, entry_of_row=entry_of_row)
+
+
+def as_number(label: Any) -> float:
+    """The label as a double, or NaN if it is not a number that fits in one."""
+    if isinstance(label, np.timedelta64) or not isinstance(label, Real | Decimal | np.bool_):
+        return math.nan
+    try:
+        return float(label)
+    except OverflowError:
+        return math.nan
 
 
 def distinct(rows: Floats) -> tuple[Floats, NDArray[np.intp]]:
@@ -213,6 +230,7 @@ class HeterogeneousMixtureDataEncoder(Encoder):
     def __init__(self, encoders: Sequence[Encoder]) -> None:
         self.encoders = list(encoders)
         self._discrete = one_kind(encoder.discrete for encoder in self.encoders)
+        self.reads = max([encoder.reads for encoder in self.encoders])
         self.encoder_dict: dict[Encoder, list[int]] = {}
         for component, encoder in enumerate(self.encoders):
             self.encoder_dict.setdefault(encoder, []).append(component)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from stochref.arguments import Floats, Parameter, census
+from stochref.data import vector as vector
 
 # Probabilities held in single precision miss a total of 1 by about this much.
 SUM_TOLERANCE = 1e-6
@@ -36,19 +37,6 @@ def probability(name: str, value: Any) -> float:
     if not 0 <= (result := finite(name, value)) <= 1:
         raise ValueError(f"{name} must be in the range 0 <= {name} <= 1, got {value}")
     return result
-
-
-def vector(name: str, values: Any) -> Floats:
-    """`values` as a one-dimensional array of doubles; a column counts as one."""
-    array = np.asarray(values)
-    if array.dtype.kind not in "fiubO":
-        raise ValueError(f"{name} must hold real numbers, not values of type {array.dtype}")
-    if array.ndim != 1 and array.shape[1:] != (1,):
-        raise ValueError(f"{name} must be one-dimensional, not of shape {array.shape}")
-    try:
-        return array.astype(np.float64, copy=False).reshape(-1)
-    except (TypeError, ValueError) as error:
-        raise ValueError(f"{name} must hold real numbers: {error}") from None
 
 
 def non_negative(name: str, values: Any, length: int, first_row: int = 0) -> Floats:

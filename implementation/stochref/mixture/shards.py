@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from stochref.arguments import Floats
 
 from .encoding import Encoding, HeterogeneousMixtureDataEncoder
-from .errors import UnsupportedRowError, non_negative
+from .errors import UnsupportedRowError, non_negative, vector
 
 Result = TypeVar("Result")
 
@@ -21,7 +21,7 @@ def encode_weighted(
     encoder: HeterogeneousMixtureDataEncoder, values: NDArray[Any], weights: Floats, first_row: int = 0
 ) -> Encoding:
     """Encode rows of which those without weight may hold anything, NaN included."""
-    if len(weights) and weights.min() == 0:
+    if len(weights) and weights.min() == 0 and values.dtype.kind in "fO":  # integer labels stay integers
         values = np.where(weights > 0, values, math.inf)
     return encoder.seq_encode(values, first_row)
 
@@ -106,7 +106,7 @@ class DaskShards:
         return _checked(list(self._dask.compute(*tasks)))
 
     def _column(self, name: str, values: Any) -> Any:
-        array = self._dask.array.asarray(values)
+        array = self._dask.array.asarray(values if hasattr(values, "__dask_graph__") else vector(name, values))
         if math.isnan(array.size):
             array = array.copy().compute_chunk_sizes()
         if array.ndim != 1 and array.shape[1:] != (1,):

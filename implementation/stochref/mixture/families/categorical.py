@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..base import Enumeration
-from ..encoding import Block
+from ..encoding import Block, LeafEncoder, Reads
 from ..engines import Array, Namespace, to_numpy
 from ..errors import probabilities
 from ..leaf import LeafDistribution, LeafEstimator
@@ -56,6 +56,9 @@ class CategoricalDistribution(LeafDistribution):
         values = np.fromiter(self.pmap, dtype=np.int64 if whole else object)
         return Table.of(values, np.array(list(self.pmap.values())))
 
+    def dist_to_encoder(self) -> LeafEncoder:
+        return LeafEncoder(self.support, Reads.LABELS_AND_NONE if None in self.pmap else Reads.LABELS)
+
     def supports(self, xp: Namespace, block: Block) -> Array:
         return xp.ones(block.x.shape, dtype=xp.bool)
 
@@ -74,7 +77,7 @@ class CategoricalDistribution(LeafDistribution):
 
     def summarise(self, xp: Namespace, block: Block, weights: Array, estimate: Any) -> Tally:
         pairs = zip(block.labels.tolist(), to_numpy(weights).tolist(), strict=True)
-        counts = {_as_given(label): weight for label, weight in pairs if weight > 0}
+        counts = {label: weight for label, weight in pairs if weight > 0}
         return Tally(math.fsum(counts.values()), counts)
 
     def fitted(self, statistic: Tally) -> Self:
@@ -88,11 +91,6 @@ class CategoricalDistribution(LeafDistribution):
         if not prior:
             prior = {value: 1 / len(observed.counts) for value in observed.counts}
         return Tally(weight * math.fsum(prior.values()), {value: weight * share for value, share in prior.items()})
-
-
-def _as_given(label: Hashable) -> Hashable:
-    """Numeric data is encoded as doubles; whole numbers come back as ints."""
-    return int(label) if isinstance(label, float) and label.is_integer() else label
 
 
 class CategoricalEstimator(LeafEstimator):
