@@ -2,9 +2,9 @@
 
 import importlib
 import math
+from functools import partial
 from typing import Any
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
@@ -99,7 +99,7 @@ def _weighted_powers(value: float, weight: float, centre: float) -> tuple[float,
 
 
 # Only the additions may be reordered: the products are compiled apart, under strict rules.
-@numba.njit(cache=True, nogil=True, fastmath={"reassoc"})  # type: ignore[untyped-decorator]
+@partial(compiled, fastmath={"reassoc"})
 def _power_sums(values: Floats, weights: Floats, centre: float) -> tuple[float, float, float]:
     zeroth = first = second = 0.0
     for i in range(values.size):

@@ -17,9 +17,13 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _OPTIONS = {"error_model": "numpy", "fastmath": {"contract"}, "no_cfunc_wrapper": True}
 
 
-def compiled(function: Function) -> Function:
-    """An entry point from Python: compiled on first use, cached on disk, run without the GIL."""
-    return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
+def compiled(function: Function, **options: Any) -> Function:
+    """An entry point from Python: compiled on first use, cached on disk if possible, run without the GIL."""
+    options = _OPTIONS | {"nogil": True} | options
+    try:
+        return cast(Function, numba.njit(cache=True, **options)(function))
+    except RuntimeError:  # Numba found no folder that it may write to
+        return cast(Function, numba.njit(**options)(function))
 
 
 def helper(function: Function) -> Function:
