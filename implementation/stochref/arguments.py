@@ -17,6 +17,7 @@ Integers = NDArray[np.int64]
 # Named once, since `float | int` would build a new union at each test.
 NUMBER = (float, int)
 _WHOLE, _REAL = (int, np.integer), (float, np.floating)
+_ALWAYS_FITS = 2**27  # bytes
 
 
 @compiled
@@ -40,6 +41,15 @@ def as_count(name: str, value: Any, least: int = 0) -> int:
     if not whole or type(value) is np.timedelta64 or value < least:  # NumPy counts a duration as an integer
         raise ValueError(f"{name} must be a whole number >= {least}, got {value!r}")
     return int(value)
+
+
+def require_room(name: str, values: int, bytes_each: int = 8) -> None:
+    """Refuse a result larger than the machine's memory, which could take minutes to fail or end the process."""
+    if values * bytes_each > _ALWAYS_FITS:
+        import psutil  # only a large call pays for loading it
+
+        if values > (most := psutil.virtual_memory().total // bytes_each):
+            raise ValueError(f"{name} must be at most {most:,}, which would fill this machine's memory")
 
 
 @dataclass(frozen=True)

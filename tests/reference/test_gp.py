@@ -125,10 +125,63 @@ def test_draws_are_jointly_normal(variance):
     assert_jointly_normal(draws, *gp_posterior(X, y, T, kernel, noise))
 
 
-@pytest.mark.parametrize(("jitter", "added"), [(None, 1e-8 * 1e6), (0.5, 0.5)])
-def test_repeated_inputs_differ_by_the_jitter(jitter, added):
-    draws = gp_prior_sample([1, 1], partial(rbf_kernel, variance=1e6), 100_000, np.random.default_rng(0), jitter)
-    assert is_standard_normal((draws[:, 0] - draws[:, 1]) / (2 * added) ** 0.5)
+def test_repeated_inputs_differ_by_a_given_jitter_and_otherwise_by_rounding():
+    kernel, rng = partial(rbf_kernel, variance=1e6), np.random.default_rng(0)
+    assert is_standard_normal(np.diff(gp_prior_sample([1, 1], kernel, 100_000, rng, jitter=0.5)))
+    assert np.diff(gp_prior_sample([1, 1], kernel, 1000, rng)).var() < 8 * EPSILON * 1e6
+
+
+@pytest.mark.parametrize("variance", [1.0, 1e6, 1e8, 1e12])
+@pytest.mark.parametrize("targets", [[1.0], [1.0, 0, 3, 1], [1.0, *np.linspace(-1, 4, 41)]])
+def test_draws_at_an_observed_point_vary_as_the_noise_does(variance, targets):
+    problem = [0, 1, 3], [0.5, -1, 2], targets, partial(rbf_kernel, variance=variance)
+    mean, covariance = gp_posterior(*problem)
+    assert covariance[0, 0] == pytest.approx(1e-6, rel=1e-5)
+    draws = gp_posterior_sample(*problem, 20_000, np.random.default_rng(0))
+    assert all(is_standard_normal(column) for column in ((draws - mean) / np.sqrt(covariance.diagonal())).T[:8])
+
+
+def test_draws_without_noise_pass_through_the_data():
+    draws = gp_posterior_sample([0, 1], [3, 4], [0, 0.5, 1], rbf_kernel, 5, np.random.default_rng(0), noise=0)
+    np.testing.assert_allclose(draws[:, ::2], [[3, 4]] * 5, rtol=8 * EPSILON)
+
+
+@pytest.mark.parametrize("first", [0, 1e-12])
+def test_a_small_variance_is_kept_beside_a_large_one(first):
+    x = np.array([first, 1e-9, 1, 1e9])
+    draws = gp_prior_sample(x, lambda a, b: a @ b.T, 20_000, np.random.default_rng(0))
+    assert is_standard_normal(draws[:, 1] / x[1])
+    assert np.all(np.abs(draws - np.outer(draws[:, 2], x)) <= 1e-6 * x)
+
+
+@pytest.mark.parametrize("family", [rbf_kernel, matern52_kernel])
+@pytest.mark.parametrize("scatter", [0, 0.1])
+def test_regression_is_right_or_refused_at_any_variance(family, scatter):
+    rng = np.random.default_rng(0)
+    X = rng.random((12, 1))
+    y, T = np.sin(3 * X[:, 0]) + scatter * rng.normal(size=12), np.array([X[0], [0.5], [1.5], [3]])
+    square, cross = exact_kernel(family, X, X, 1, 1), exact_kernel(family, X, T, 1, 1)
+    refusals = []
+    for variance in (1, 10**2, 10**4, 10**6, 10**8, 10**10):
+        noisy, kernel = variance * square + 1e-6 * mp.eye(12), partial(family, variance=variance)
+        inverse = noisy**-1
+        weights = inverse * cross * variance
+        mean, variances = (
+            doubles(weights.T * mp.matrix(y))[:, 0],
+            doubles(variance * (1 - cross.T * weights)).diagonal(),
+        )
+        evidence = float(-(mp.fdot(y, inverse * mp.matrix(y)) + mp.log(mp.det(2 * mp.pi * noisy))) / 2)
+        try:
+            found = gp_posterior(X, y, T, kernel)
+            np.testing.assert_allclose(found[0], mean, rtol=1e-4, atol=1e-4)
+            np.testing.assert_allclose(found[1].diagonal(), variances, rtol=0.05, atol=5e-8)
+        except ValueError as error:
+            refusals.append((variance, str(error)))
+        try:
+            assert gp_log_marginal_likelihood(X, y, kernel) == pytest.approx(evidence, rel=1e-4, abs=12e-4)
+        except ValueError as error:
+            refusals.append((variance, str(error)))
+    assert all(variance > 100 and message.startswith("noise = 1e-06 ") for variance, message in refusals)
 
 
 def test_a_singular_covariance_needs_no_jitter():

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from stochref.arguments import Floats, Parameter, require_finite
+from stochref.arguments import Floats, Parameter, require_finite, require_room
 from stochref.data import as_floats, exact_numbers
 from stochref.numerics.compiled import compiled
 from stochref.numerics.elementary import exp
@@ -91,6 +91,7 @@ def _matrix(order: int, X1: ArrayLike, X2: ArrayLike, lengthscale: float, varian
     rows = as_points("X1", X1)
     columns = rows if X2 is X1 else as_points("X2", X2)
     require_same_dimensions("X1 and X2", rows, columns)
+    require_room("the number of pairs of points", len(rows) * len(columns))
     dimensions = rows.shape[1]
     if rows.dtype.kind != "f" or columns.dtype.kind != "f":
         rows, columns = _in_two_parts("X1", rows), _in_two_parts("X2", columns)

@@ -12,13 +12,16 @@ from typing import Any
 
 import numpy as np
 
-from stochref.arguments import Floats
+from stochref.arguments import Floats, Integers
 from stochref.numerics.compiled import compiled
 
 _EPSILON = 2.0**-52
 # Eigenvalues further below zero than this share of the variance are not rounding.
 _MOST_NEGATIVE = 1e-6
 _TILE = 32
+# Jitters to try, in units of `rounding`, and the largest share of a point's variance that one may be.
+_JITTERS = (1, 4, 16)
+_MOST_JITTER = 1e-4
 
 
 @functools.cache
@@ -77,17 +80,27 @@ class _BlasThreads:
 one_blas_thread = _BlasThreads().held_to_one
 
 
+def rounding(size: int) -> float:
+    """How far a factorisation moves an entry, relative to the diagonal. With close points the errors add up."""
+    return _EPSILON * (1 + size / 4)
+
+
+def largest(*vectors: Floats) -> float:
+    """Quicker than NumPy's maximum on a few points, and of no account beside the rest on many."""
+    return float(max([max(vector.tolist()) for vector in vectors]))
+
+
 @compiled
 def add_to_diagonal(matrix: Floats, amount: float) -> None:
     for i in range(len(matrix)):
         matrix[i, i] += amount
 
 
-def noisy_cholesky(covariance: Floats, noise: float) -> Floats:
-    """The lower Cholesky factor of covariance + noise I, which overwrites `covariance`."""
+def noisy_cholesky(covariance: Floats, variances: Floats, noise: float) -> Floats:
+    """The lower Cholesky factor of covariance + noise I, which overwrites `covariance`. `variances` is its diagonal."""
     lapack = _scipy().lapack
     # The trace bounds the norm, so ordinary noise rules out a singular matrix at no cost.
-    doubtful = noise <= 64 * _EPSILON * covariance.trace()
+    doubtful = noise <= 64 * _EPSILON * sum(variances.tolist())
     add_to_diagonal(covariance, noise)
     norm = lapack.dlange("1", covariance.T) if doubtful else None
     factor, failed = lapack.dpotrf(covariance.T, lower=True, clean=False, overwrite_a=True)
@@ -103,6 +116,19 @@ def whiten(factor: Floats, rows: Floats) -> Floats:
     """Apply the inverse of `factor` to each row, overwriting `rows`."""
     whitened: Floats = _scipy().blas.dtrsm(1.0, factor, rows.T, lower=True, overwrite_b=True).T
     return whitened
+
+
+def finish_solving(factor: Floats, white_rows: Floats) -> Floats:
+    """Apply the inverse of the transpose of `factor` to each row, overwriting `white_rows`."""
+    solved: Floats = _scipy().blas.dtrsm(1.0, factor, white_rows.T, lower=True, trans_a=True, overwrite_b=True).T
+    return solved
+
+
+def inverse(factor: Floats) -> Floats:
+    """The inverse of the matrix that has this Cholesky factor."""
+    matrix: Floats = _scipy().lapack.dpotri(factor, lower=True)[0].T
+    _finish_covariance(matrix)
+    return matrix
 
 
 def dot_rows(rows: Floats, vector: Floats) -> Floats:
@@ -132,14 +158,50 @@ def minus_gram(covariance: Floats, rows: Floats) -> Floats:
     return rest
 
 
-def correlate(normals: Floats, covariance: Floats, variance: float) -> Floats:
-    """Give independent rows of `normals` this covariance. `variance` is the scale of its rounding."""
+def replace_rows(covariance: Floats, which: Integers, rows: Floats) -> None:
+    """Set these rows and the same columns, keeping the matrix exactly symmetric."""
+    covariance[which], covariance[:, which] = rows, rows.T
+    _finish_covariance(covariance)
+
+
+def correlate(normals: Floats, covariance: Floats, scales: Floats, may_jitter: bool) -> Floats:
+    """Give independent rows of `normals` this covariance, which was rounded on the scale of the variances `scales`."""
     linalg = _scipy()
     factor, failed = linalg.lapack.dpotrf(covariance.T, lower=True, clean=False)
-    if not failed:
-        return np.asarray(linalg.blas.dtrmm(1.0, factor, normals.T, lower=True, overwrite_b=True).T)
-    # Singular to rounding, as with jitter=0 and repeated inputs. The eigenvectors still give a square root.
-    values, vectors = linalg.eigh(covariance)
-    if values[0] < -_MOST_NEGATIVE * variance:
-        raise ValueError(f"kernel must be positive semidefinite, but gave an eigenvalue of {values[0]:g}")
-    return np.asarray(normals @ (vectors * np.sqrt(np.maximum(values, 0))).T)
+    for multiple in _JITTERS if failed and may_jitter else ():
+        if not _copy_with_jitter(covariance, scales, multiple * rounding(len(scales)), factor.T):
+            break
+        factor, failed = linalg.lapack.dpotrf(factor, lower=True, clean=False, overwrite_a=True)
+        if not failed:
+            break
+    if failed:
+        return np.asarray(normals @ _root_by_eigenvectors(covariance, scales).T)
+    return np.asarray(linalg.blas.dtrmm(1.0, factor, normals.T, lower=True, overwrite_b=True).T)
+
+
+@compiled
+def _copy_with_jitter(covariance: Floats, scales: Floats, share: float, out: Floats) -> bool:
+    """Copy the triangle that LAPACK reads. False if the jitter would show in some point's variance."""
+    for i in range(len(out)):
+        if share * scales[i] > _MOST_JITTER * covariance[i, i]:
+            return False
+        source, target = covariance[i, i:], out[i, i:]
+        for j in range(target.size):
+            target[j] = source[j]
+        target[0] += share * scales[i]
+    return True
+
+
+def _root_by_eigenvectors(covariance: Floats, scales: Floats) -> Floats:
+    """A square root of a matrix that is singular to rounding."""
+    # On each point's own scale, a small variance is not lost beside a large one.
+    units = np.sqrt(np.where(scales > 0, scales, np.abs(scales).max() or 1.0))
+    values, vectors = _scipy().eigh(covariance / units / units[:, None])
+    if values[0] < -_MOST_NEGATIVE:
+        raise ValueError(
+            f"kernel must be positive semidefinite, but its correlations have an eigenvalue of {values[0]:g}"
+        )
+    root = vectors * np.sqrt(np.maximum(values, 0))
+    # Leaving out the negative eigenvalues has raised the variances a little.
+    lengths = np.linalg.norm(root, axis=1)
+    return np.asarray(root * (np.sqrt(covariance.diagonal().clip(0)) / np.where(lengths > 0, lengths, 1))[:, None])

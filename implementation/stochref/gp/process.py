@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from stochref.arguments import Floats, Parameter, as_count, as_floats, require_finite
-from stochref.gp import linalg
+from stochref.arguments import Floats, Parameter, as_count, require_finite, require_room
+from stochref.data import as_floats
+from stochref.gp import accuracy, linalg
 from stochref.gp.kernels import Points, as_points, is_built_in, require_same_dimensions
 from stochref.numerics.variates import standard_normals
 
@@ -16,14 +17,12 @@ Kernel = Callable[[Points, Points], ArrayLike]
 
 NOISE = Parameter("noise", high=1e300, includes_low=True)
 JITTER = Parameter("jitter", high=1e300, includes_low=True)
-# The default jitter, as a share of the largest prior variance.
-RELATIVE_JITTER = 1e-8
 
 
 class _Posterior(NamedTuple):
     mean: Floats
     covariance: Floats
-    prior_variance: float
+    prior_variances: Floats
 
 
 def _covariances(kernel: Kernel, first: Points, second: Points) -> Floats:
@@ -33,15 +32,12 @@ def _covariances(kernel: Kernel, first: Points, second: Points) -> Floats:
         return np.empty(shape)
     if is_built_in(kernel):
         return np.asarray(kernel(first, second))
+    require_room("the number of pairs of points", math.prod(shape))
     matrix = as_floats("kernel's values", kernel(first, second)).copy()  # the kernel may keep its own
     if matrix.shape != shape:
         raise ValueError(f"kernel must return shape {shape} for these points, got {matrix.shape}")
     require_finite("kernel's values", matrix)
     return matrix
-
-
-def _largest_variance(covariance: Floats) -> float:
-    return float(max([0.0, *covariance.diagonal().tolist()]))
 
 
 def _observations(Xtr: ArrayLike, ytr: ArrayLike) -> tuple[Points, Floats]:
@@ -52,10 +48,11 @@ def _observations(Xtr: ArrayLike, ytr: ArrayLike) -> tuple[Points, Floats]:
     return points, values
 
 
-def _factorise(points: Points, values: Floats, kernel: Kernel, noise: float) -> tuple[Floats, Floats]:
-    """The Cholesky factor L of the observations' covariance, and L^-1 y."""
-    factor = linalg.noisy_cholesky(_covariances(kernel, points, points), noise)
-    return factor, linalg.whiten(factor, values.reshape(1, -1).copy())[0]
+def _factorise(points: Points, values: Floats, kernel: Kernel, noise: float) -> accuracy.Data:
+    covariance = _covariances(kernel, points, points)
+    variances = covariance.diagonal().copy()
+    factor = linalg.noisy_cholesky(covariance, variances, noise)
+    return accuracy.Data(values, noise, variances, factor, linalg.whiten(factor, values.reshape(1, -1).copy())[0])
 
 
 def _posterior(Xtr: ArrayLike, ytr: ArrayLike, Xte: ArrayLike, kernel: Kernel, noise: float) -> _Posterior:
@@ -64,29 +61,37 @@ def _posterior(Xtr: ArrayLike, ytr: ArrayLike, Xte: ArrayLike, kernel: Kernel, n
     require_same_dimensions("Xtr and Xte", train, test)
     # Kernels come first: once BLAS has run, its idle threads spin and slow other work.
     prior, cross = _covariances(kernel, test, test), _covariances(kernel, test, train)
-    variance = _largest_variance(prior)
+    variances = prior.diagonal().copy()
     if not cross.size:
-        return _Posterior(np.zeros(len(test)), prior, variance)
-    factor, white_values = _factorise(train, values, kernel, noise)
-    cross = linalg.whiten(factor, cross)
-    return _Posterior(linalg.dot_rows(cross, white_values), linalg.minus_gram(prior, cross), variance)
+        return _Posterior(np.zeros(len(test)), prior, variances)
+    data = _factorise(train, values, kernel, noise)
+    plain = accuracy.is_plainly_right(data, variances)
+    white_cross = linalg.whiten(data.factor, cross if plain else cross.copy())
+    mean, covariance = linalg.dot_rows(white_cross, data.white_values), linalg.minus_gram(prior, white_cross)
+    if not plain:
+        accuracy.check_posterior(data, variances, cross, white_cross, mean, covariance)
+    return _Posterior(mean, covariance, variances)
 
 
-def _draws(covariance: Floats, variance: float, n: int, rng: np.random.Generator, jitter: float | None) -> Floats:
+def _draws(covariance: Floats, scales: Floats, n: int, rng: np.random.Generator, jitter: float | None) -> Floats:
+    """`scales` are the prior variances, on which the rounding in `covariance` depends."""
     n, size = as_count("n", n), len(covariance)
-    linalg.add_to_diagonal(covariance, RELATIVE_JITTER * variance if jitter is None else JITTER.scalar(jitter))
+    require_room("n times the number of points", n * (size or 1))
+    if jitter is not None:
+        linalg.add_to_diagonal(covariance, jitter := JITTER.scalar(jitter))
+        scales = scales + jitter
     normals = standard_normals(n * size, rng).reshape(n, size)
-    return linalg.correlate(normals, covariance, variance) if normals.size else normals
+    return linalg.correlate(normals, covariance, scales, jitter is None) if normals.size else normals
 
 
 def gp_prior_sample(
     X: ArrayLike, kernel: Kernel, n: int, rng: np.random.Generator, jitter: float | None = None
 ) -> Floats:
-    """n functions from the prior, one in each row. `jitter` is a variance, 1e-8 of theirs by default."""
+    """n functions from the prior, one in each row. `jitter` is a variance to add at each point."""
     points = as_points("X", X)
     with linalg.one_blas_thread():
         prior = _covariances(kernel, points, points)
-        return _draws(prior, _largest_variance(prior), n, rng, jitter)
+        return _draws(prior, prior.diagonal().copy(), n, rng, jitter)
 
 
 def gp_posterior(
@@ -108,8 +113,8 @@ def gp_posterior_sample(
 ) -> Floats:
     """n latent functions from the posterior, one in each row."""
     with linalg.one_blas_thread():
-        mean, covariance, variance = _posterior(Xtr, ytr, Xte, kernel, noise)
-        draws = _draws(covariance, variance, n, rng, jitter)
+        mean, covariance, variances = _posterior(Xtr, ytr, Xte, kernel, noise)
+        draws = _draws(covariance, variances, n, rng, jitter)
     draws += mean
     return draws
 
@@ -120,5 +125,8 @@ def gp_log_marginal_likelihood(Xtr: ArrayLike, ytr: ArrayLike, kernel: Kernel, n
     points, values = _observations(Xtr, ytr)
     if not values.size:
         return 0.0
-    factor, white_values = _factorise(points, values, kernel, noise)
-    return -float(np.sum(0.5 * white_values**2 + np.log(math.sqrt(2 * math.pi) * factor.diagonal())))
+    data = _factorise(points, values, kernel, noise)
+    result = -float(np.sum(0.5 * data.white_values**2 + np.log(math.sqrt(2 * math.pi) * data.factor.diagonal())))
+    if data.blur > accuracy.TOLERANCE:
+        accuracy.check_likelihood(data, result)
+    return result
