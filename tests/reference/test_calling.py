@@ -2,9 +2,12 @@
 
 import inspect
 import multiprocessing
+import os
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numba
 import numpy as np
@@ -139,3 +142,40 @@ def test_a_forked_child_gets_the_same_results():
 def test_importing_leaves_the_heavy_libraries_alone():
     script = "import sys, stochref; print({'torch', 'dask', 'scipy.stats'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "set()\n"
+
+
+@pytest.mark.parametrize("size", [10**12, 1e18, 10**30, 10**400])
+def test_a_size_past_memory_is_refused_before_any_draw(size):
+    rng = np.random.default_rng(0)
+    state = rng.bit_generator.state
+    for name in SAMPLERS:
+        for parameter in {"n", "K", "n_customers"} & parameters(name).keys():
+            with pytest.raises(ValueError, match=f"{parameter}.* must be at most .* memory"):
+                call(name, **{parameter: size}, rng=rng)
+    assert rng.bit_generator.state == state
+
+
+def test_sizes_count_as_their_product():
+    many = np.zeros(10**6)
+    for name, sizes in [
+        ("tweedie_rng", {"n": (10**6, 10**6)}),
+        ("gem_rng", {"n": 10**6, "K": 10**6}),
+        ("gp_prior_sample", {"X": many}),
+        ("gp_posterior_sample", {"Xte": many}),
+        ("rbf_kernel", {"X1": many, "X2": many}),
+    ]:
+        with pytest.raises(ValueError, match="memory"):
+            call(name, **sizes)
+
+
+def test_it_runs_where_no_cache_can_be_written(tmp_path):
+    """Files stand where the folders would go, since permissions do not stop root."""
+    package = tmp_path / "stochref"
+    shutil.copytree(Path(stochref.__file__).parent, package, ignore=shutil.ignore_patterns("__pycache__"))
+    for module in list(package.rglob("__init__.py")):
+        (module.parent / "__pycache__").touch()
+    (tmp_path / "home").touch()
+    environment = os.environ | dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(tmp_path / "home"))
+    script = "import stochref; print(stochref.__file__, stochref.gp_log_marginal_likelihood([], [], None))"
+    run = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=environment, capture_output=True, text=True)
+    assert run.stdout == f"{package / '__init__.py'} 0.0\n", run.stderr

@@ -294,6 +294,7 @@ def test_labels_that_cannot_be_kept_are_refused(data, message):
         labels_of(data)
 
 
+@pytest.mark.filterwarnings("ignore:.*converting a masked element")
 @pytest.mark.parametrize("value", [np.timedelta64(3, "ns"), np.ma.masked, pd.NA, "3", 10**400])
 def test_one_value_and_one_parameter_are_read_likewise(value):
     accumulator = gathered(DIST, VALUES)

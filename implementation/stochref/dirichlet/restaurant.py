@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from stochref.arguments import Floats, Integers, as_count, require_finite
+from stochref.arguments import Floats, Integers, as_count, require_finite, require_room
 from stochref.containers import as_array
 from stochref.data import as_floats, column, exact_numbers
 from stochref.dirichlet.sticks import ALPHA
@@ -43,7 +43,8 @@ def _seat(seeds: Floats, alpha: float, labels: Integers) -> Integers:
 def crp_rng(alpha: float, n_customers: int, rng: np.random.Generator) -> tuple[Integers, Integers]:
     """Each customer's table, numbered from 0 in order of first appearance, and the size of each table."""
     alpha = ALPHA.scalar(alpha)
-    labels = np.empty(as_count("n_customers", n_customers), np.int64)
+    require_room("n_customers", size := as_count("n_customers", n_customers))
+    labels = np.empty(size, np.int64)
     return labels, _seat(draw_seeds(rng, 1), alpha, labels)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from stochref.arguments import Floats, Parameter, as_count
+from stochref.arguments import Floats, Parameter, as_count, require_room
 from stochref.containers import as_array
 from stochref.numerics.compiled import compiled
 from stochref.numerics.elementary import exp_and_complement, log
@@ -46,8 +46,9 @@ def _fill_weights(first: int, last: int, seeds: Floats, block: int, alpha: float
 
 def gem_rng(alpha: float, K: int, n: int, rng: np.random.Generator) -> Floats:
     """n rows of the first K weights of GEM(alpha), in stick order and not renormalised."""
-    alpha, sticks = ALPHA.scalar(alpha), as_count("K", K, least=1)
-    out = np.empty((as_count("n", n), sticks))
+    alpha, sticks, n = ALPHA.scalar(alpha), as_count("K", K, least=1), as_count("n", n)
+    require_room("n * K" if n > 1 else "K", sticks * (n or 1))
+    out = np.empty((n, sticks))
     block = sticks * max(1, BLOCK // sticks)  # whole rows
     seeds = draw_seeds(rng, out.size, block)
     spread(_fill_weights, len(seeds), 5 * block, seeds, block, alpha, sticks, out.ravel())

@@ -1,5 +1,6 @@
 """What leaves and mixtures share: every public call is a loop over blocks around one formula per block."""
 
+import copy
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from typing import Any, Self
@@ -7,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from stochref.arguments import Floats, as_count, as_floats
+from stochref.arguments import Floats, as_count, as_floats, require_room
 
 from .descriptions import Capabilities, Declaration, DensitySemantics
 from .encoding import Block, Encoder, Encoding, blocks, count_rows
@@ -16,6 +17,8 @@ from .errors import UnsupportedRowError, non_negative
 from .sampling import Draw, Stream, in_chunks
 
 Enumeration = Iterator[tuple[Any, float]]
+
+LISTED_BYTES = 40  # a Python number and its place in a list
 
 
 @np.errstate(all="ignore")
@@ -111,11 +114,15 @@ class Sampler:
         self.dist = dist
         self._draw = dist.drawer(np.random.default_rng(seed))
 
+    def __copy__(self) -> Self:
+        """Even a shallow copy gets streams of its own, so that drawing from it leaves the original as it is."""
+        return copy.deepcopy(self, {id(self.dist): self.dist})
+
     def sample(self, size: int | None = None, *, batched: bool = True) -> Any:
         """One draw, or a list of `size` draws."""
         if size is None:
             return self._draw(1).tolist()[0]
-        size = as_count("size", size)
+        require_room("size", size := as_count("size", size), LISTED_BYTES)
         if not batched:
             return [self.sample() for _ in range(size)]
         draws: list[Any] = []

@@ -19,8 +19,8 @@ ENGINES = ("numpy", "torch")
 
 
 def engine_name(engine: Any) -> str:
-    """One of `ENGINES`, given that name, the module, or its array API wrapper."""
-    name = str(getattr(engine, "__name__", engine)).removeprefix("array_api_compat.")
+    """One of `ENGINES`, given that name, the module, its array API wrapper, or mixle's engine of that name."""
+    name = str(getattr(engine, "__name__", None) or getattr(engine, "name", engine)).removeprefix("array_api_compat.")
     if name not in ENGINES:
         raise ValueError(f"engine must be the module {' or '.join(ENGINES)}, or its name, got {engine!r}")
     return name

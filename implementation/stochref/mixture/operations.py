@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from stochref.arguments import Floats, as_count, as_floats
+from stochref.arguments import Floats, as_count, as_floats, require_room
 
 from .base import Distribution
 from .distribution import HeterogeneousMixtureDistribution
@@ -71,7 +71,8 @@ def mixture_posterior(model: Model, x: ArrayLike) -> Floats:
 
 def mixture_rng(model: Model, n: int, rng: np.random.Generator) -> Floats:
     """n independent draws."""
-    draw, draws = mixture_object(model).drawer(rng), np.empty(as_count("n", n))
+    require_room("n", n := as_count("n", n))
+    draw, draws = mixture_object(model).drawer(rng), np.empty(n)
     for start, chunk in in_chunks(draw, len(draws)):
         draws[start : start + len(chunk)] = chunk
     return draws

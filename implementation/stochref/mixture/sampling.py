@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -85,15 +85,15 @@ def mixture_drawer(picker: Stream, weights: Sequence[float], drawers: Sequence[D
     """Pick a component for each draw, then fill each component's places with its own draws, in order."""
     if len(drawers) == 1:
         return drawers[0]
-    edges = np.array(list(accumulate(weights[:-1])))
+    # Unlike a closure, a partial can be copied and pickled.
+    return partial(_draw_mixed, picker, np.array(list(accumulate(weights[:-1]))), drawers)
 
-    def draw(n: int) -> NDArray[Any]:
-        places, counts = np.zeros(n, np.int64), np.zeros(len(drawers), np.int64)
-        _pick(picker.uniform(n), edges, places, counts)
-        grouped = np.concatenate([drawers[k](count) for k, count in enumerate(counts.tolist()) if count])
-        return grouped.take(places)
 
-    return draw
+def _draw_mixed(picker: Stream, edges: Floats, drawers: Sequence[Draw], n: int) -> NDArray[Any]:
+    places, counts = np.zeros(n, np.int64), np.zeros(len(drawers), np.int64)
+    _pick(picker.uniform(n), edges, places, counts)
+    grouped = np.concatenate([drawers[k](count) for k, count in enumerate(counts.tolist()) if count])
+    return grouped.take(places)
 
 
 def in_chunks(draw: Draw, n: int) -> Iterator[tuple[int, NDArray[Any]]]:

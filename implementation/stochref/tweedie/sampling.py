@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from stochref.arguments import Floats, Integers, as_count
+from stochref.arguments import Floats, Integers, as_count, require_room
 from stochref.numerics.compiled import compiled, helper, inlined
 from stochref.numerics.elementary import SMALLEST, exp, log
 from stochref.numerics.streams import BLOCK, Stream, draw_seeds, new_stream, seed_stream, uniform
@@ -115,6 +115,7 @@ def tweedie_rng(
 ) -> Floats:
     """n independent draws, or an array of shape n. Per-row parameters must broadcast to that shape."""
     size = tuple([as_count("n", length) for length in n]) if isinstance(n, tuple) else (as_count("n", n),)
+    require_room("n", math.prod(size) or max(size))
     shape, laws = broadcast(size, mu, phi, p)
     if shape != size:
         raise ValueError(f"mu, phi and p must broadcast to the shape {size} of the draws, not to {shape}")

@@ -1,3 +1,6 @@
+import copy
+import pickle
+
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
@@ -92,3 +95,25 @@ def test_batching_changes_no_draw_across_chunks_or_nesting():
     sampler = dist.sampler(7)
     assert sampler.sample(20_001) + sampler.sample(19_999) == dist.sampler(7).sample(40_000)
     assert dist.sampler(7).sample(5) != dist.sampler(8).sample(5)
+
+
+@pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy, lambda sampler: pickle.loads(pickle.dumps(sampler))])
+def test_a_copy_of_a_sampler_goes_on_from_there_on_its_own(duplicate):
+    flat = [mixture_object(laws.CONTINUOUS), mixture_object(laws.DISCRETE)]
+    nested = stochref.HeterogeneousMixtureDistribution([flat[0], flat[0]], [0.5, 0.5])
+    for dist in (nested, *flat, *flat[0].components, *flat[1].components):
+        sampler, expected = dist.sampler(3), dist.sampler(3).sample(60)
+        dist.log_density(sampler.sample(20)[0])  # whatever a distribution caches must not stop a copy
+        twin = duplicate(sampler)
+        assert twin.sample(40) == sampler.sample(40) == expected[20:]
+
+
+@pytest.mark.parametrize("size", [10**12, 10**30])
+def test_a_size_past_memory_is_refused(size):
+    dist = mixture_object(laws.CONTINUOUS)
+    for sampler in (dist.sampler(0), dist.components[0].sampler(0)):
+        for batched in (True, False):
+            with pytest.raises(ValueError, match=r"size must be at most .* memory"):
+                sampler.sample(size, batched=batched)
+    with pytest.raises(ValueError, match=r"n must be at most .* memory"):
+        draws(laws.CONTINUOUS, size)
