@@ -16,6 +16,9 @@ Integers = NDArray[np.int64]
 
 # Named once, since `float | int` would build a new union at each test.
 NUMBER = (float, int)
+# By exact type, which is quicker to test, and leaves out truth values and NumPy's durations.
+PLAIN_NUMBERS = frozenset({float, int, np.float64, np.int64, np.int32})
+PLAIN_LABELS = PLAIN_NUMBERS | {str, np.str_, bool}
 _WHOLE, _REAL = (int, np.integer), (float, np.floating)
 _ALWAYS_FITS = 2**27  # bytes
 

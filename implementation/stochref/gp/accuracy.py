@@ -38,7 +38,7 @@ class Data(NamedTuple):
         return self.rounding * linalg.largest(self.variances) / self.noise if self.noise else math.inf
 
     def coefficients(self) -> Floats:
-        return linalg.finish_solving(self.factor, self.white_values[None].copy())[0]
+        return linalg.finish_solving(self.factor, self.white_values[None].copy()).ravel()
 
 
 def is_plainly_right(data: Data, prior_variances: Floats) -> bool:

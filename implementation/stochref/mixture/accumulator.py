@@ -9,11 +9,12 @@ from numpy.typing import NDArray
 
 from stochref.arguments import Floats
 
-from .base import Accumulator, AccumulatorFactory, entry_weights, require_support
+from .base import Accumulator, AccumulatorFactory, after_atoms, entry_weights, require_support, split_weight
 from .distribution import Blend, HeterogeneousMixtureDistribution
 from .encoding import Encoding, HeterogeneousMixtureDataEncoder, MixtureBlock
 from .engines import Array, Namespace, any_below, dot
 from .errors import non_negative
+from .leaf import LeafAccumulator, is_ordinary
 
 Keys = tuple[str | None, str | None]
 Value = tuple[Floats, tuple[Any, ...]]
@@ -65,6 +66,42 @@ class HeterogeneousMixtureAccumulator(Accumulator):
 
         self.gather(x, weights, summarise)
         return float(np.sum(terms))
+
+    def initialize(self, x: Any, weight: float, rng: Any) -> None:
+        if (leaves := self._leaves) and is_ordinary(x, weight, bool(self._encoder.reads)):
+            allowed: Sequence[Any] = [leaf.takes(x) for leaf in leaves]
+            if not x:
+                allowed = after_atoms(allowed, [leaf.template.has_atom for leaf in leaves], True)
+            if any(allowed):
+                self._seed(rng)
+                self._add_row(x, iter(split_weight(float(weight), self._odds(1, len(leaves)).tolist(), allowed)))
+                return
+        super().initialize(x, weight, rng)
+
+    @cached_property
+    def _leaves(self) -> list[LeafAccumulator]:
+        """The leaves, depth first, or none unless all are built in."""
+        leaves = []
+        for child in self.accumulators:
+            if isinstance(child, LeafAccumulator) and child.template.built_in:
+                leaves.append(child)
+            elif isinstance(child, HeterogeneousMixtureAccumulator) and child._leaves:
+                leaves += child._leaves
+            else:
+                return []
+        return leaves
+
+    def _add_row(self, x: Any, shares: Iterator[float]) -> float:
+        """Give each leaf its share of a row, and return their sum."""
+        masses = []
+        for child in self.accumulators:
+            if isinstance(child, HeterogeneousMixtureAccumulator):
+                mass = child._add_row(x, shares)
+            elif mass := next(shares):
+                child.add_row(x, mass)  # type: ignore[attr-defined]
+            masses.append(mass)
+        self.comp_counts = self.comp_counts + masses
+        return sum(masses)
 
     def leaf_supports(self, block: MixtureBlock) -> list[tuple[NDArray[np.bool_], bool]]:
         pairs = zip(self.accumulators, block.parts, strict=True)

@@ -2,7 +2,7 @@
 
 import copy
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -192,15 +192,17 @@ class Accumulator(ABC):
 
     def seq_initialize(self, x: Encoding, weights: Any, rng: Any) -> None:
         """Split each row's weight by a Dirichlet draw. `rng`, old style or new, seeds the first call."""
+        self._seed(rng)
+        self.seq_split(x, weights, lambda block, leaves: self._odds(block.rows, leaves).reshape(-1, leaves))
+
+    def _seed(self, rng: Any) -> None:
         if self._stream is None:
             self._stream = Stream.seeded(np.random.default_rng(None if rng is None else int.from_bytes(rng.bytes(16))))
-        gamma = self._stream.gamma
 
-        def odds(block: Block, leaves: int) -> Floats:
-            # A concentration below 1 gives most of a row to few components, which makes them differ more.
-            return gamma(1 / leaves, 1.0, block.rows * leaves).reshape(-1, leaves)
-
-        self.seq_split(x, weights, odds)
+    def _odds(self, rows: int, leaves: int) -> Floats:
+        assert self._stream is not None
+        # A concentration below 1 gives most of a row to few components, which makes them differ more.
+        return self._stream.gamma(1 / leaves, 1.0, rows * leaves)
 
     def seq_split(self, x: Encoding, weights: Any, odds: Callable[[Block, int], Floats]) -> None:
         """Split each row's weight over the leaves that support it, by `odds(block, number of leaves)`."""
@@ -208,15 +210,13 @@ class Accumulator(ABC):
         def split(block: Any, row_weights: Floats) -> Any:
             layout = block.layout
             insides, atoms = zip(*self.leaf_supports(block), strict=True)
-            # A leaf's values lie together, since NumPy is slow along a short axis.
-            allowed, shares = np.array(insides), np.add(odds(layout, len(atoms)).T, 1e-300, order="C")
-            if layout.zero is not None and any(atoms):
-                allowed[:, layout.zero] &= np.array(atoms)[:, None]
-            if not allowed.all():
-                require_support(np, layout.pool(row_weights), allowed.any(axis=0))
-                shares *= [layout.spread(np, entries) for entries in allowed]
-            shares /= np.maximum(shares.sum(axis=0), 1e-300)
-            shares *= row_weights
+            allowed = after_atoms(insides, atoms, layout.zero)
+            if all(inside.all() for inside in allowed):
+                allowed = [True] * len(atoms)
+            else:
+                require_support(np, layout.pool(row_weights), np.any(allowed, axis=0))
+                allowed = [layout.spread(np, inside) for inside in allowed]
+            shares = split_weight(row_weights, odds(layout, len(atoms)).T, allowed)
             return self.summarise_shares(block, map(layout.pool, shares))
 
         self.gather(x, weights, split)
@@ -241,6 +241,29 @@ class Accumulator(ABC):
             return self.summarise(xp, block.on(xp), entry_weights(xp, block, row_weights), estimate)
 
         self.gather(x, weights, summarise)
+
+
+# The next two take a number for each leaf, or an array for each leaf.
+
+
+def after_atoms(insides: Sequence[Any], atoms: Sequence[bool], zero: Any) -> Sequence[Any]:
+    """Which leaves may take a row, given which support it: a 0 goes to those with an atom, if there are any."""
+    if zero is None or not any(atoms):
+        return insides
+    return [inside if atom else inside & (zero ^ True) for inside, atom in zip(insides, atoms, strict=True)]
+
+
+def split_weight(weight: Any, odds: Iterable[Any], allowed: Iterable[Any]) -> list[Any]:
+    """Each leaf's share of a row's weight, in proportion to the odds of those that are allowed."""
+    shares = [each + 1e-290 for each in odds]  # odds may all have underflowed
+    for k, inside in enumerate(allowed):
+        if inside is not True:
+            shares[k] *= inside
+    total = sum(shares, 1e-307)  # not 0, even where no leaf is allowed
+    for k in range(len(shares)):
+        shares[k] /= total
+        shares[k] *= weight
+    return shares
 
 
 def entry_weights(xp: Namespace, block: Any, row_weights: Floats) -> Array:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from stochref.arguments import Floats
+from stochref.arguments import PLAIN_NUMBERS, Floats
 from stochref.numerics.elementary import HUGE, SMALLEST
 
 from .base import Distribution, Sampler, map_rows
@@ -108,6 +108,8 @@ class HeterogeneousMixtureDistribution(Distribution):
 
     def component_log_density(self, x: Any) -> Floats:
         """Each component's log-density at `x`, whatever its weight."""
+        if type(x) in PLAIN_NUMBERS:  # a label is read by the whole mixture, since a count family would refuse it
+            return np.array([component.log_density(x) for component in self.components])
         return to_numpy(self.at_row(x, self._component_scores))
 
     def posterior(self, x: Any) -> Floats:

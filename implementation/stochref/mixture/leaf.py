@@ -1,20 +1,23 @@
 """The base class of the families, and the one accumulator and estimator that serve them all."""
 
 import dataclasses
+import inspect
 import math
 from abc import abstractmethod
 from collections.abc import Iterator
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from stochref.arguments import Floats
+from stochref.arguments import PLAIN_LABELS, PLAIN_NUMBERS, Floats
+from stochref.containers import objects
+from stochref.numerics.elementary import HUGE
 
 from .base import Accumulator, AccumulatorFactory, Distribution, Enumeration, Estimator, require_support
 from .descriptions import Capabilities, Declaration
-from .encoding import LEAF_ENCODERS, Block, LeafEncoder, Support
+from .encoding import LEAF_ENCODERS, LEAST_VALUE, Block, LeafEncoder, Support
 from .engines import ENGINES, Array, Namespace
 from .errors import PSEUDO_COUNT, CollapseError
 from .sampling import Draw, Stream
@@ -22,6 +25,10 @@ from .statistics import Statistic
 
 # A family with no sufficient statistic imagines its pseudo-count as rows at these quantiles.
 PSEUDO_QUANTILES = (np.arange(256) + 0.5) / 256
+
+MOST_WAITING = 8192
+# Up to this size, no product of a value and a weight in a statistic can overflow.
+ORDINARY = 1e100
 
 
 class LeafDistribution(Distribution):
@@ -34,6 +41,14 @@ class LeafDistribution(Distribution):
     no_data: ClassVar[Statistic]  # the statistic of no rows
     engines: ClassVar[tuple[str, ...]] = ENGINES
     maximises: ClassVar[bool] = True  # False if `fitted` only climbs, so that repeating it gains more
+    built_in: ClassVar[bool]  # others, even subclasses of ours, are promised that their methods see only arrays
+
+    def __init_subclass__(cls) -> None:
+        cls.built_in = cls.__module__.startswith("stochref.")
+        # A dataclass would take an inherited method, such as `mean`, for the default of a parameter of that name.
+        for name in inspect.get_annotations(cls):
+            if name not in vars(cls) and inspect.isfunction(getattr(cls, name, None)):
+                setattr(cls, name, dataclasses.field())
 
     @abstractmethod
     def log_pdf(self, xp: Namespace, block: Block) -> Array:
@@ -63,6 +78,11 @@ class LeafDistribution(Distribution):
         """The statistic of a few `rows` that share `weight` equally."""
         block = self.dist_to_encoder().block(rows, 0)
         return self.summarise(np, block, np.full(len(rows), weight / len(rows)), estimate)
+
+    @property
+    def support_range(self) -> tuple[float, float]:
+        """The least and the greatest number that some member of the family supports."""
+        return LEAST_VALUE.get(self.support, 0.0), HUGE
 
     def supports(self, xp: Namespace, block: Block) -> Array:
         """The entries that some member of the family supports."""
@@ -123,23 +143,6 @@ class LeafDistribution(Distribution):
         return Declaration(self.family, parameters, self.no_data._fields, self.support)
 
 
-class ShapeScaleDistribution(LeafDistribution):
-    """A law whose density near 0 goes as x**(shape - 1). It has that limit at 0, but cannot be fitted there."""
-
-    support = "positive"
-
-    @property
-    @abstractmethod
-    def shape_and_scale(self) -> tuple[float, float]: ...
-
-    def score(self, xp: Namespace, block: Block) -> Array:
-        scores = super().score(xp, block)
-        shape, scale = self.shape_and_scale
-        if block.zero is None or shape > 1:
-            return scores
-        return xp.where(block.zero, math.inf if shape < 1 else -math.log(scale), scores)
-
-
 def require_spread(spread: float, leaf: LeafDistribution) -> float:
     """`spread`, unless it shows that the likelihood has no maximum."""
     if not spread > 1e-307:
@@ -149,19 +152,74 @@ def require_spread(spread: float, leaf: LeafDistribution) -> float:
     return spread
 
 
+def is_ordinary(x: Any, weight: Any, labels: bool) -> bool:
+    """Whether a row needs no reading and can raise no error later, so that it may go round the arrays."""
+    if type(weight) not in PLAIN_NUMBERS or not 0.0 <= weight <= ORDINARY:
+        return False
+    return bool(-ORDINARY <= x <= ORDINARY) if type(x) in PLAIN_NUMBERS else labels and type(x) in PLAIN_LABELS
+
+
 class LeafAccumulator(Accumulator):
     """Its value is the family's statistic, which is immutable."""
 
     def __init__(self, template: LeafDistribution) -> None:
         self.template = template
         self._statistic = template.no_data
+        # Single rows from `initialize` wait here, each value followed by its weight, to be summarised together.
+        self._waiting: list[Any] = []
+
+    def __getstate__(self) -> dict[str, Any]:
+        """So that a shallow copy does not share the waiting rows."""
+        return vars(self) | {"_waiting": self._waiting.copy()}
 
     def value(self) -> Statistic:
+        if self._waiting:
+            self._summarise_waiting()
         return self._statistic
 
     def from_value(self, x: Statistic) -> Self:
-        self._statistic = self._checked(x)
+        self._statistic, self._waiting = self._checked(x), []
         return self
+
+    def takes(self, x: Any) -> bool:
+        """Whether a built-in family supports a value that `is_ordinary`."""
+        least, most, discrete, labels = self._takes
+        return labels or (not isinstance(x, str) and least <= x <= most and not (discrete and x % 1))
+
+    @cached_property
+    def _takes(self) -> tuple[float, float, bool, bool]:
+        return *self.template.support_range, self.template.discrete, bool(self.acc_to_encoder().reads)
+
+    @cached_property
+    def _least_float(self) -> float:
+        """From here up, ordinary floats are supported without further ado."""
+        template = self.template
+        return max(template.support_range[0], -ORDINARY) if template.built_in and not template.discrete else math.inf
+
+    def initialize(self, x: Any, weight: float, rng: Any) -> None:
+        if type(x) is type(weight) is float and self._least_float <= x <= ORDINARY and 0.0 < weight <= ORDINARY:
+            waiting = self._waiting  # `add_row`, less the call, which would be a quarter of the time
+            waiting += x, weight
+            if len(waiting) > MOST_WAITING:
+                self._summarise_waiting()
+        elif self.template.built_in and is_ordinary(x, weight, self._takes[3]) and self.takes(x):
+            self.add_row(x, float(weight))
+        else:
+            super().initialize(x, weight, rng)
+
+    def add_row(self, x: Any, weight: float) -> None:
+        """Add an ordinary value that the family takes."""
+        waiting = self._waiting
+        waiting += x, weight
+        if len(waiting) > MOST_WAITING:
+            self._summarise_waiting()
+
+    @np.errstate(all="ignore")
+    def _summarise_waiting(self) -> None:
+        encoder, rows = self.acc_to_encoder(), self._waiting[::2]
+        block = encoder.block(objects(rows) if encoder.reads else np.fromiter(rows, np.float64), 0)
+        weights = block.pool(np.fromiter(self._waiting[1::2], np.float64))
+        self.from_value(self._statistic.merged(self.template.summarise(np, block, weights, None)))
 
     def merge(self, first: Statistic, second: Statistic) -> Statistic:
         return first.merged(self._checked(second))
@@ -183,7 +241,7 @@ class LeafAccumulator(Accumulator):
 
     def key_merge(self, stats_dict: dict[str, Any]) -> None:
         if (key := self.template.keys) is not None:
-            stats_dict[key] = self.merge(self._statistic, stats_dict.get(key, self.template.no_data))
+            stats_dict[key] = self.merge(self.value(), stats_dict.get(key, self.template.no_data))
 
     def key_replace(self, stats_dict: dict[str, Any]) -> None:
         if self.template.keys in stats_dict:

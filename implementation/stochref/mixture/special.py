@@ -8,6 +8,7 @@ import numpy as np
 from stochref.numerics import gamma
 
 from .engines import Array, Namespace, log_ratio
+from .floats import FLOATS
 
 LOG_2PI = math.log(2 * math.pi)
 
@@ -69,6 +70,8 @@ TABULATED_PEAKS = np.array([log_peak(k) for k in range(512)])
 
 def log_peaks(xp: Namespace, counts: Array, largest: float = math.inf) -> Array:
     """`log_peak` of an array of whole numbers, at those from 0 to `largest`."""
+    if xp is FLOATS:
+        return log_peak(counts)
     small = (counts >= 0) & (counts < len(TABULATED_PEAKS))
     table = xp.asarray(TABULATED_PEAKS)[xp.astype(counts * small, xp.int64)]
     if largest < len(TABULATED_PEAKS):
@@ -82,5 +85,7 @@ def log_poisson_ratio(xp: Namespace, counts: Array, rate: float, rate_rest: floa
     """log P(count | rate + rate_rest) - log P(count | count), under Poisson laws (Loader, 2000)."""
     if rate == 0:
         return xp.where(counts > 0, -math.inf, xp.zeros_like(counts))
+    if xp is FLOATS and not counts:  # an array can divide by 0 and drop the result, but a float raises
+        return -rate
     gap = log_gap(xp, rate - counts, counts, -log_ratio(xp, counts, rate), rate_rest, rate)
     return -xp.where(counts > 0, counts * gap, rate)

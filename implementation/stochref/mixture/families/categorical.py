@@ -9,6 +9,8 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from stochref.arguments import PLAIN_LABELS
+
 from ..base import Enumeration
 from ..encoding import Block, LeafEncoder, Reads
 from ..engines import Array, Namespace, to_numpy
@@ -62,18 +64,26 @@ class CategoricalDistribution(LeafDistribution):
     def supports(self, xp: Namespace, block: Block) -> Array:
         return xp.ones(block.x.shape, dtype=xp.bool)
 
+    @cached_property
+    def _logs(self) -> dict[Any, float]:
+        return {label: math.log(share) for label, share in self.pmap.items() if share > 0}
+
+    def log_density(self, x: Any) -> float:
+        if self.built_in and type(x) in PLAIN_LABELS and x == x:
+            return self._logs.get(x, -math.inf)
+        return super().log_density(x)
+
     def score(self, xp: Namespace, block: Block) -> Array:
         return self.log_pdf(xp, self.own(block))  # a value need not be a count
 
     def log_pdf(self, xp: Namespace, block: Block) -> Array:
-        return xp.log(xp.asarray([self.pmap.get(label, 0.0) for label in block.labels.tolist()], dtype=xp.float64))
+        return xp.asarray([self._logs.get(label, -math.inf) for label in block.labels.tolist()], dtype=xp.float64)
 
     def draw(self, stream: Stream, n: int) -> NDArray[Any]:
         return stream.lookup(self._table, n)
 
     def enumerator(self) -> Enumeration:
-        ranked = sorted(self.pmap.items(), key=lambda pair: -pair[1])
-        return ((value, math.log(probability)) for value, probability in ranked if probability > 0)
+        return iter(sorted(self._logs.items(), key=lambda pair: -pair[1]))
 
     def summarise(self, xp: Namespace, block: Block, weights: Array, estimate: Any) -> Tally:
         pairs = zip(block.labels.tolist(), to_numpy(weights).tolist(), strict=True)

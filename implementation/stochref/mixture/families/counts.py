@@ -13,12 +13,14 @@ from typing import Any, ClassVar, NamedTuple, Self
 import numpy as np
 
 from stochref.arguments import Integers, Parameter, as_count
+from stochref.numerics.elementary import HUGE
 
 from ..base import Enumeration
+from ..closed_form import ClosedFormDistribution, Formula
 from ..encoding import Block
 from ..engines import Array, Namespace, dot
 from ..errors import probability
-from ..leaf import FamilyEstimator, LeafDistribution, LeafEstimator
+from ..leaf import FamilyEstimator, LeafEstimator
 from ..sampling import Stream, Table
 from ..special import log_peak, log_peaks, log_poisson_ratio, split
 from ..statistics import Statistic, Total
@@ -30,7 +32,7 @@ MAX_SAMPLED_RATE = 4e15  # draws stay below 2**53
 MIN_SAMPLED_GEOMETRIC_P = 1e-17  # draws stay within 64 bits
 
 
-class CountDistribution(LeafDistribution):
+class CountDistribution(ClosedFormDistribution):
     """A law on whole numbers with one mode."""
 
     support = "discrete"
@@ -39,6 +41,14 @@ class CountDistribution(LeafDistribution):
     @property
     @abstractmethod
     def mode(self) -> int: ...
+
+    def supports(self, xp: Namespace, block: Block) -> Array:
+        inside, (least, most) = super().supports(xp, block), self.support_range
+        if least > 0:
+            inside &= block.x >= least
+        if most < HUGE:
+            inside &= block.x <= most
+        return inside
 
     def summarise(self, xp: Namespace, block: Block, weights: Array, estimate: Any) -> Statistic:
         return Total.of(xp, block.x, weights)
@@ -72,8 +82,9 @@ class PoissonDistribution(CountDistribution):
     def mode(self) -> int:
         return math.floor(self.lam)
 
-    def log_pdf(self, xp: Namespace, block: Block) -> Array:
-        return block.log_peak + log_poisson_ratio(xp, block.x, self.lam)
+    def formula(self, xp: Namespace) -> Formula:
+        rate = self.lam
+        return lambda x, peak: peak + log_poisson_ratio(xp, x, rate)
 
     def draw(self, stream: Stream, n: int) -> Integers:
         if self.lam <= MAX_TABULATED_VARIANCE:
@@ -107,13 +118,15 @@ class GeometricDistribution(CountDistribution):
     def mode(self) -> int:
         return 1
 
-    def supports(self, xp: Namespace, block: Block) -> Array:
-        return super().supports(xp, block) & (block.x >= 1)
+    @property
+    def support_range(self) -> tuple[float, float]:
+        return 1.0, HUGE
 
-    def log_pdf(self, xp: Namespace, block: Block) -> Array:
+    def formula(self, xp: Namespace) -> Formula:
         if self.p == 1:
-            return xp.where(block.x == 1, xp.zeros_like(block.x), -math.inf)
-        return xp.where(block.x >= 1, math.log(self.p) + (block.x - 1) * math.log1p(-self.p), -math.inf)
+            return lambda x, _: xp.where(x == 1, xp.zeros_like(x), -math.inf)
+        success, failure = math.log(self.p), math.log1p(-self.p)
+        return lambda x, _: xp.where(x >= 1, success + (x - 1) * failure, -math.inf)
 
     def draw(self, stream: Stream, n: int) -> Integers:
         if self.p < MIN_SAMPLED_GEOMETRIC_P:
@@ -173,18 +186,23 @@ class BinomialDistribution(CountDistribution):
         successes = self.n * Fraction(self.p)
         return split(successes), split(self.n - successes)
 
-    def supports(self, xp: Namespace, block: Block) -> Array:
-        return super().supports(xp, block) & (block.x >= self._least) & (block.x <= self._least + self.n)
+    @property
+    def support_range(self) -> tuple[float, float]:
+        return float(self._least), float(self._least + self.n)
 
-    def log_pdf(self, xp: Namespace, block: Block) -> Array:
-        # Successes and failures are independent Poisson counts, given that their sum is n.
-        successes = block.x - self._least
-        failures = self.n - successes
-        scores = log_peaks(xp, successes, self.n) if self._least else block.log_peak
-        scores = scores + log_peaks(xp, failures, self.n) - log_peak(self.n)
-        for counts, expected in zip((successes, failures), self._expected, strict=True):
-            scores += log_poisson_ratio(xp, counts, *expected)
-        return xp.where((successes >= 0) & (failures >= 0), scores, -math.inf)
+    def formula(self, xp: Namespace) -> Formula:
+        n, least, total_peak, expected = self.n, self._least, log_peak(self.n), self._expected
+
+        def log_pdf(x: Array, peak: Array) -> Array:
+            # Successes and failures are independent Poisson counts, given that their sum is n.
+            successes = x - least
+            failures = n - successes
+            scores = (log_peaks(xp, successes, n) if least else peak) + log_peaks(xp, failures, n) - total_peak
+            scores += log_poisson_ratio(xp, successes, *expected[0])
+            scores += log_poisson_ratio(xp, failures, *expected[1])
+            return xp.where((successes >= 0) & (failures >= 0), scores, -math.inf)
+
+        return log_pdf
 
     def draw(self, stream: Stream, n: int) -> Integers:
         if (variance := self.n * self.p * (1 - self.p)) <= MAX_TABULATED_VARIANCE:

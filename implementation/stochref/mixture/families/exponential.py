@@ -6,15 +6,16 @@ from typing import Any, Self
 
 from stochref.arguments import Floats, Parameter
 
+from ..closed_form import ClosedFormDistribution, Formula
 from ..encoding import Block
 from ..engines import Array, Namespace
-from ..leaf import FamilyEstimator, LeafDistribution, require_spread
+from ..leaf import FamilyEstimator, require_spread
 from ..sampling import Stream
 from ..statistics import Total
 
 
 @dataclass(frozen=True)
-class ExponentialDistribution(LeafDistribution):
+class ExponentialDistribution(ClosedFormDistribution):
     """Mean `beta`."""
 
     beta: float
@@ -27,8 +28,9 @@ class ExponentialDistribution(LeafDistribution):
     def __post_init__(self) -> None:
         self.store(beta=Parameter("the mean beta").scalar(self.beta))
 
-    def log_pdf(self, xp: Namespace, block: Block) -> Array:
-        return -math.log(self.beta) - block.x / self.beta
+    def formula(self, xp: Namespace) -> Formula:
+        beta, peak = self.beta, -math.log(self.beta)
+        return lambda x, _: peak - x / beta
 
     def draw(self, stream: Stream, n: int) -> Floats:
         return stream.exponential(self.beta, n)

@@ -11,9 +11,10 @@ from stochref.arguments import Floats, Parameter
 from stochref.numerics.elementary import SMALLEST
 from stochref.numerics.gamma import DIGAMMA_SERIES
 
+from ..closed_form import Formula, ShapeScaleDistribution
 from ..encoding import Block
 from ..engines import Array, Namespace, dot, log_ratio, power_sums
-from ..leaf import FamilyEstimator, ShapeScaleDistribution, require_spread
+from ..leaf import FamilyEstimator, require_spread
 from ..sampling import Stream
 from ..special import (
     MAX_AMPLIFICATION,
@@ -75,19 +76,23 @@ class GammaDistribution(ShapeScaleDistribution):
     def _mean(self) -> tuple[float, float]:
         return split(Fraction(self.k) * Fraction(self.theta))
 
-    def log_pdf(self, xp: Namespace, block: Block) -> Array:
-        k, log_scale = self.k, math.log(self.theta)
-        if k < 1 or k * (1 + math.log(k) + abs(log_scale)) <= MAX_AMPLIFICATION:
-            scores = (k - 1) * block.log_x
-            scores -= block.x / self.theta
-            scores -= math.lgamma(k) + k * log_scale
+    def formula(self, xp: Namespace) -> Formula:
+        k, theta, log_scale = self.k, self.theta, math.log(self.theta)
+        short = k < 1 or k * (1 + math.log(k) + abs(log_scale)) <= MAX_AMPLIFICATION
+        constant = -(math.lgamma(k) + k * log_scale) if short else log_peak(k) + math.log(k)
+
+        def log_pdf(x: Array, log_x: Array) -> Array:
+            if short:
+                scores = (k - 1) * log_x
+                scores -= x / theta
+            else:  # The terms above would cancel. Measure from the mean instead.
+                scores = _gaps(xp, x, *self._mean, k)
+                scores *= -k
+                scores -= log_x
+            scores += constant
             return scores
-        # The terms above would cancel. Measure from the mean instead.
-        scores = _gaps(xp, block, *self._mean, k)
-        scores *= -k
-        scores -= block.log_x
-        scores += log_peak(k) + math.log(k)
-        return scores
+
+        return log_pdf
 
     def draw(self, stream: Stream, n: int) -> Floats:
         return stream.gamma(self.k, self.theta, n)
@@ -102,7 +107,7 @@ class GammaDistribution(ShapeScaleDistribution):
         if 1 + abs(math.log(mean)) <= 2 * MAX_AMPLIFICATION * spread or mean < sys.float_info.min:
             return GammaMoments(weight, mean, 0.0, max(spread, 0.0))
         rest = power_sums(xp, block.x, weights, mean)[1] / weight
-        gaps = _gaps(xp, block, mean, rest, 0.5 / max(spread, 1e-9))
+        gaps = _gaps(xp, block.x, mean, rest, 0.5 / max(spread, 1e-9))
         if not math.isfinite(total_gap := dot(xp, weights, gaps)):
             total_gap = dot(xp, weights, xp.where(weights > 0, gaps, 0.0))
         return GammaMoments(weight, mean, 0.0, total_gap / weight).shifted(rest)
@@ -119,8 +124,8 @@ class GammaDistribution(ShapeScaleDistribution):
         return GammaMoments(weight, prior[0], 0.0, math.log(prior[0]) - prior[1])
 
 
-def _gaps(xp: Namespace, block: Block, mean: float, mean_rest: float, shape: float) -> Array:
-    return log_gap(xp, block.x - mean, mean, log_ratio(xp, block.x, mean), -mean_rest, shape)
+def _gaps(xp: Namespace, x: Array, mean: float, mean_rest: float, shape: float) -> Array:
+    return log_gap(xp, x - mean, mean, log_ratio(xp, x, mean), -mean_rest, shape)
 
 
 def digamma_gap(k: float) -> tuple[float, float]:

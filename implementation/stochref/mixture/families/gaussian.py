@@ -12,17 +12,18 @@ import numpy as np
 from stochref.arguments import Floats, Parameter
 from stochref.numerics.elementary import SMALLEST
 
+from ..closed_form import ClosedFormDistribution, Formula
 from ..encoding import Block, Support
 from ..engines import Array, Namespace, exp, log_ratio
 from ..errors import finite
-from ..leaf import FamilyEstimator, LeafDistribution, require_spread
+from ..leaf import FamilyEstimator, require_spread
 from ..sampling import Stream
 from ..special import LOG_2PI, MAX_AMPLIFICATION
 from ..statistics import Moments
 
 
 @dataclass(frozen=True)
-class GaussianDistribution(LeafDistribution):
+class GaussianDistribution(ClosedFormDistribution):
     """Mean `mu` and variance `sigma2`."""
 
     mu: float
@@ -37,13 +38,8 @@ class GaussianDistribution(LeafDistribution):
         variance = Parameter("the variance sigma2").scalar(self.sigma2)
         self.store(mu=finite("the mean mu", self.mu), sigma2=variance)
 
-    def log_pdf(self, xp: Namespace, block: Block) -> Array:
-        return self._bell(block.x - self.mu)
-
-    def _bell(self, deviations: Array) -> Array:
-        deviations *= math.sqrt(0.5) / math.sqrt(self.sigma2)
-        deviations *= deviations
-        return -0.5 * (LOG_2PI + math.log(self.sigma2)) - deviations
+    def formula(self, xp: Namespace) -> Formula:
+        return _bell(self.mu, self.sigma2)
 
     def draw(self, stream: Stream, n: int) -> Floats:
         return stream.normal(self.mu, math.sqrt(self.sigma2), n)
@@ -71,10 +67,17 @@ class LogGaussianDistribution(GaussianDistribution):
     def is_spike(self) -> bool:
         return math.sqrt(self.sigma2) < sys.float_info.epsilon * max(1, abs(self.mu))
 
-    def log_pdf(self, xp: Namespace, block: Block) -> Array:
-        scores = self._bell(centred_logs(xp, block, self.mu, math.sqrt(self.sigma2)))
-        scores -= block.log_x
-        return scores
+    def formula(self, xp: Namespace) -> Formula:
+        # Plain logarithms need no pass of their own, since the bell takes the centre off.
+        plain = _plain_logs_serve(self.mu, math.sqrt(self.sigma2))
+        centre, bell = self.mu, _bell(self.mu if plain else 0.0, self.sigma2)
+
+        def log_pdf(x: Array, log_x: Array) -> Array:
+            scores = bell(log_x if plain else centred_logs(xp, x, centre), None)
+            scores -= log_x
+            return scores
+
+        return log_pdf
 
     def draw(self, stream: Stream, n: int) -> Floats:
         draws: Floats = exp(np, super().draw(stream, n))
@@ -87,17 +90,27 @@ class LogGaussianDistribution(GaussianDistribution):
 def log_moments(xp: Namespace, block: Block, weights: Array) -> Moments:
     """The moments of log x, accurate even where the values differ only in their last digits."""
     rough = Moments.of(xp, block.log_x, weights)
-    if _plain_logs_serve(rough.mean, width := math.sqrt(rough.spread)):
+    if _plain_logs_serve(rough.mean, math.sqrt(rough.spread)):
         return rough
-    return Moments.of(xp, centred_logs(xp, block, rough.mean, width), weights).shifted(rough.mean)
+    return Moments.of(xp, centred_logs(xp, block.x, rough.mean), weights).shifted(rough.mean)
 
 
-def centred_logs(xp: Namespace, block: Block, centre: float, width: float) -> Array:
-    """log x - centre, with an error far below `width`."""
-    if _plain_logs_serve(centre, width):
-        return block.log_x - centre
+def centred_logs(xp: Namespace, x: Array, centre: float) -> Array:
+    """log x - centre, right in relative terms."""
     anchor, gap = _exp_with_gap(centre)
-    return log_ratio(xp, block.x, anchor) + gap
+    return log_ratio(xp, x, anchor) + gap
+
+
+def _bell(mean: float, variance: float) -> Formula:
+    scale, peak = math.sqrt(0.5) / math.sqrt(variance), -0.5 * (LOG_2PI + math.log(variance))
+
+    def log_pdf(x: Array, _: Any) -> Array:
+        deviations = x - mean
+        deviations *= scale
+        deviations *= deviations
+        return peak - deviations
+
+    return log_pdf
 
 
 def _plain_logs_serve(centre: float, width: float) -> bool:

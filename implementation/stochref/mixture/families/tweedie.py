@@ -18,9 +18,10 @@ from stochref.arguments import Floats
 from stochref.tweedie import tweedie_logpdf, tweedie_params, tweedie_ppf
 from stochref.tweedie.parameters import MU, PHI, P
 
+from ..closed_form import ClosedFormDistribution, Formula
 from ..encoding import Block, distinct
 from ..engines import Array, Namespace, dot, log_ratio, to_numpy
-from ..leaf import PSEUDO_QUANTILES, LeafDistribution, LeafEstimator, require_spread
+from ..leaf import PSEUDO_QUANTILES, LeafEstimator, require_spread
 from ..sampling import Stream
 from ..statistics import Moments
 from .counts import PoissonDistribution
@@ -76,7 +77,7 @@ def _half_deviance(p: float, _difference: float, value: float, mean: float) -> f
 
 
 @dataclass(frozen=True)
-class TweedieDistribution(LeafDistribution):
+class TweedieDistribution(ClosedFormDistribution):
     """Mean `mu` and variance `phi * mu**p`, with an atom at 0. Fitting leaves `p` as it is."""
 
     mu: float
@@ -104,8 +105,8 @@ class TweedieDistribution(LeafDistribution):
         rate, shape, scale = tweedie_params(self.mu, self.phi, self.p)
         return PoissonDistribution(float(rate)), float(shape), float(scale)
 
-    def log_pdf(self, xp: Namespace, block: Block) -> Array:
-        return xp.asarray(tweedie_logpdf(to_numpy(block.x), self.mu, self.phi, self.p))
+    def formula(self, xp: Namespace) -> Formula:
+        return lambda x, _: xp.asarray(tweedie_logpdf(x, self.mu, self.phi, self.p))
 
     def draw(self, stream: Stream, n: int) -> Floats:
         # `tweedie_rng` seeds anew for each call, so its draws would depend on how they are batched.

@@ -10,6 +10,7 @@ as fast as Newton's method.
 import math
 import sys
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -17,9 +18,10 @@ import numpy as np
 from stochref.arguments import Floats, Parameter
 from stochref.numerics.elementary import SMALLEST
 
+from ..closed_form import Formula, ShapeScaleDistribution
 from ..encoding import Block
 from ..engines import Array, Namespace, exp, log, log_ratio
-from ..leaf import PSEUDO_QUANTILES, FamilyEstimator, ShapeScaleDistribution, require_spread
+from ..leaf import PSEUDO_QUANTILES, FamilyEstimator, require_spread
 from ..sampling import Stream
 from ..special import MAX_AMPLIFICATION
 from ..statistics import Moments
@@ -87,19 +89,30 @@ class WeibullDistribution(ShapeScaleDistribution):
         # Past this, rounding the scale moves the law by a noticeable part of its width.
         return self.shape > 1e-3 / sys.float_info.epsilon
 
-    def _standardised(self, xp: Namespace, block: Block) -> Array:
-        log_scale = math.log(self.scale)
-        plain = self.shape * abs(log_scale) <= MAX_AMPLIFICATION
-        t = block.log_x - log_scale if plain else log_ratio(xp, block.x, self.scale)
-        t *= self.shape
-        return t
+    def _standardiser(self, xp: Namespace) -> Formula:
+        """A function that gives t."""
+        shape, scale, log_scale = self.shape, self.scale, math.log(self.scale)
+        plain = shape * abs(log_scale) <= MAX_AMPLIFICATION
 
-    def log_pdf(self, xp: Namespace, block: Block) -> Array:
-        t = self._standardised(xp, block)
-        scores = t - block.log_x
-        scores -= exp(xp, t)
-        scores += math.log(self.shape)
-        return scores
+        def standardised(x: Array, log_x: Array) -> Array:
+            t = log_x - log_scale if plain else log_ratio(xp, x, scale)
+            t *= shape
+            return t
+
+        return standardised
+
+    def formula(self, xp: Namespace) -> Formula:
+        standardised, log_shape = self._standardiser(xp), math.log(self.shape)
+        exponential = partial(exp, xp) if xp is np else xp.exp
+
+        def log_pdf(x: Array, log_x: Array) -> Array:
+            t = standardised(x, log_x)
+            scores = t - log_x
+            scores -= exponential(t)
+            scores += log_shape
+            return scores
+
+        return log_pdf
 
     def draw(self, stream: Stream, n: int) -> Floats:
         powers: Floats = exp(np, log(np, stream.exponential(1.0, n)) / self.shape)
@@ -108,7 +121,7 @@ class WeibullDistribution(ShapeScaleDistribution):
     def summarise(self, xp: Namespace, block: Block, weights: Array, estimate: Any) -> Tilts:
         if not isinstance(estimate, WeibullDistribution):
             return Tilts(log_moments(xp, block, weights))
-        t = estimate._standardised(xp, block)
+        t = estimate._standardiser(xp)(block.x, block.log_x)
         plain = Moments.of(xp, t, weights)
         if plain.weight == 0:
             return Tilts()
