@@ -98,7 +98,7 @@ def _doubles(name: str, array: NDArray[Any]) -> NDArray[np.float64]:
                 "divide durations, or times less an origin, by the unit that you mean"
             )
         if issubclass(kind, str | bytes | np.void | np.complexfloating) or not hasattr(kind, "__float__"):
-            raise ValueError(f"{name} must hold real numbers, not {kind.__name__}")
+            raise ValueError(f"{name} must hold real numbers, not {kind.__name__.rstrip('_')}")
     try:
         return _with_nan(array, missing).astype(np.float64)
     except (TypeError, ValueError, OverflowError) as error:

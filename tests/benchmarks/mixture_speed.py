@@ -16,7 +16,6 @@ from threadpoolctl import threadpool_limits
 
 import stochref
 from stochcheck.subjects.adapters import for_mixle
-from stochref.mixture.operations import FAMILIES
 from tests.benchmarks.timing import compare, print_table
 
 MODELS = {
@@ -35,6 +34,13 @@ MODELS = {
     "3 count families": [("Poisson", 4.0), ("Geometric", 0.2), ("Binomial", 0.4, 30)],
     "2 Poissons": [("Poisson", 3.0), ("Poisson", 40.0)],
 }
+LEAVES = [
+    *MODELS["4 continuous families"],
+    ("Weibull", 2.0, 3.0),
+    ("Tweedie", 8.0, 0.5, 1.3),
+    *MODELS["3 count families"],
+    ("Categorical", {"a": 0.3, "b": 0.7}),
+]
 SMALL, USUAL, LARGE = 100, 10**6, 10**7
 TARGETS = {"EM step": 10, "seq_log_density": 5, "sample": 2}
 # mixle takes seconds to encode a million counts.
@@ -87,7 +93,6 @@ def one_value_calls(library, model, data):
     accumulator = dist.estimator().accumulator_factory().make()
     timed = {name: partial(getattr(dist, name), x) for name in ("log_density", "posterior", "component_log_density")}
     timed |= {
-        "a leaf's log_density": partial(dist.components[0].log_density, x),
         "update": partial(accumulator.update, x, 1.0, dist),
         "initialize": partial(accumulator.initialize, x, 1.0, rng),
         "sample": dist.sampler(1).sample,
@@ -103,7 +108,7 @@ def other_calls(library, model, data):
     dist, weights, rng = build(library, model), np.ones(len(data)), np.random.default_rng(0)
     encoder, estimator = dist.dist_to_encoder(), dist.estimator()
     encoded, accumulator = encoder.seq_encode(data), estimator.accumulator_factory().make()
-    functions, plain = stochref if library is stochref else for_mixle, as_plain_data(model)
+    functions, plain = stochref if library is stochref else for_mixle, build(stochref, model).to_dict()
     if library is stochref:
         fit = partial(stochref.fit, data, estimator, start=dist, max_steps=5, tolerance=0)
     else:
@@ -121,15 +126,24 @@ def other_calls(library, model, data):
     }
 
 
-def as_plain_data(model):
-    dist = build(stochref, model)
-    components = [
-        {"family": family} | {name: getattr(leaf, attribute) for name, attribute in attributes.items()}
-        for leaf in dist.components
-        for family, (kind, attributes) in FAMILIES.items()
-        if type(leaf) is kind
-    ]
-    return {"weights": dist.w.tolist(), "components": components}
+def leaf_calls(library, leaf):
+    family, *values = leaf
+    dist = getattr(library, f"{family}Distribution")(*values)
+    x, rng = getattr(stochref, f"{family}Distribution")(*values).sampler(0).sample(), np.random.RandomState(0)
+    pair = library.HeterogeneousMixtureDistribution([dist, dist], [0.5, 0.5])
+    alone, mixed = (law.estimator().accumulator_factory().make() for law in (dist, pair))
+    return {
+        "a leaf's log_density": partial(dist.log_density, x),
+        "a leaf's initialize": partial(alone.initialize, x, 1.0, rng),
+        "initialize of two such leaves": partial(mixed.initialize, x, 1.0, rng),
+    }
+
+
+def leaf_comparisons():
+    for leaf in LEAVES:
+        ours, theirs = leaf_calls(stochref, leaf), leaf_calls(mixle, leaf)
+        for work, call in ours.items():
+            yield compare(f"{work}, {leaf[0]}", call, "mixle", theirs[work], target=0.5, repeats=25)
 
 
 def other_comparisons():
@@ -165,14 +179,20 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--models", nargs="+", choices=MODELS, default=list(MODELS), metavar="MODEL")
     parser.add_argument("--rows", nargs="+", type=int, help="time only these sizes")
+    parser.add_argument("--leaves", action="store_true", help="time only each family's calls on one value")
     options = parser.parse_args()
     with threadpool_limits(1):
+        if options.leaves:
+            print_table(leaf_comparisons())
+            return
         print_table(comparisons(options.models, options.rows or (SMALL, USUAL)))
         if not options.rows:
             print()
             print_table(comparisons(options.models[:2], [LARGE]))
             print()
             print_table(other_comparisons())
+            print()
+            print_table(leaf_comparisons())
             print_memory(options.models, (USUAL, LARGE))
 
 

@@ -1,6 +1,7 @@
 """What leaves and mixtures share: every public call is a loop over blocks around one formula per block."""
 
 import copy
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Self
@@ -15,6 +16,7 @@ from .encoding import Block, Encoder, Encoding, blocks, count_rows
 from .engines import Array, Namespace, engine_name, namespace, to_numpy
 from .errors import UnsupportedRowError, non_negative
 from .sampling import Draw, Stream, in_chunks
+from .summaries import Summaries
 
 Enumeration = Iterator[tuple[Any, float]]
 
@@ -37,7 +39,7 @@ def map_rows(xp: Namespace, encoding: Encoding, formula: Callable[[Namespace, An
     return result
 
 
-class Distribution(ABC):
+class Distribution(Summaries):
     """A law that can be scored, sampled and fitted, and can be a component of a mixture."""
 
     name: str | None
@@ -95,6 +97,36 @@ class Distribution(ABC):
 
     def backend_seq_log_density(self, x: Encoding, engine: Any) -> Array:
         return map_rows(self.namespace(engine), x, self.score)
+
+    def log_likelihood(self, data: Any, weights: Any = None) -> float:
+        """The weighted sum of the log-densities. As in `fit`, a row of weight 0 may hold anything."""
+        return self._likelihood_and_size(data, weights)[0]
+
+    def aic(self, data: Any, weights: Any = None, *, estimator: "Estimator | None" = None) -> float:
+        """Akaike's criterion. `estimator` is the one that fitted this law, if it frees or fixes other parameters."""
+        return 2 * (estimator or self.estimator()).count_parameters(self) - 2 * self.log_likelihood(data, weights)
+
+    def bic(self, data: Any, weights: Any = None, *, estimator: "Estimator | None" = None) -> float:
+        """The Bayesian criterion, in which the total weight is the number of rows."""
+        log_likelihood, size = self._likelihood_and_size(data, weights)
+        return math.log(size) * (estimator or self.estimator()).count_parameters(self) - 2 * log_likelihood
+
+    def _likelihood_and_size(self, data: Any, weights: Any) -> tuple[float, float]:
+        encoder = self.dist_to_encoder()
+        values = encoder.as_array(data)
+        weights = np.ones(len(values)) if weights is None else non_negative("weights", weights, len(values))
+        if not (counted := weights > 0).any():
+            raise ValueError("a likelihood needs a row of positive weight")
+        if values.dtype.kind in "fO":  # with rows dropped, an error would name the wrong one
+            values = np.where(counted, values, math.inf)
+        scores = self.seq_log_density(encoder.seq_encode(values))
+        return float((weights[counted] * scores[counted]).sum()), float(weights.sum())
+
+    def to_dict(self) -> dict[str, Any]:
+        """This law as the plain data that the `mixture_*` functions take. Names and keys are left behind."""
+        from .plain import as_plain  # which knows every family
+
+        return as_plain(self)
 
     def sampler(self, seed: int | None = None) -> "Sampler":
         return Sampler(self, seed)
@@ -310,6 +342,19 @@ class Estimator(ABC):
     def unchanged(self, previous: Any) -> Distribution:
         """`previous`, or if that is None the distribution that stands in for it."""
 
+    def count_parameters(self, model: Any, tied: set[str] | None = None) -> int:
+        """How many parameters of `model` this fits. Keys in `tied` are counted already, and new ones are added."""
+        raise NotImplementedError(f"{type(self).__name__} does not count its parameters")
+
     def estimate(self, nobs: float | None, suff_stat: Any) -> Distribution:
         """`nobs` is unused: the statistics carry their own weight."""
         return self.maximise(suff_stat, None)
+
+
+def is_first(key: str | None, tied: set[str]) -> bool:
+    """Whether no earlier part had this key, which now joins `tied`."""
+    if key is None:
+        return True
+    first = key not in tied
+    tied.add(key)
+    return first

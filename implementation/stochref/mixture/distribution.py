@@ -20,6 +20,7 @@ from .sampling import Draw, Stream, mixture_drawer
 
 if TYPE_CHECKING:
     from .estimator import HeterogeneousMixtureEstimator
+    from .leaf import LeafDistribution
 
 
 class Blend(NamedTuple):
@@ -64,6 +65,10 @@ class HeterogeneousMixtureDistribution(Distribution):
     @cached_property
     def has_atom(self) -> bool:
         return any(self.components[k].has_atom for k in self.present)
+
+    def weighted_leaves(self) -> list[tuple[float, "LeafDistribution"]]:
+        pairs = zip(self.w.tolist(), self.components, strict=True)
+        return [(weight * share, leaf) for weight, part in pairs for share, leaf in part.weighted_leaves()]
 
     def blend(self, xp: Namespace, block: MixtureBlock) -> Blend:
         if len(getattr(block, "parts", ())) != self.num_components:

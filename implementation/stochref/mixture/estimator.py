@@ -9,7 +9,7 @@ import numpy as np
 from stochref.arguments import Floats
 
 from .accumulator import HeterogeneousMixtureAccumulatorFactory, Keys, Value
-from .base import Distribution, Estimator
+from .base import Distribution, Estimator, is_first
 from .distribution import HeterogeneousMixtureDistribution
 from .errors import PSEUDO_COUNT, CollapseError, non_negative, probabilities
 
@@ -45,6 +45,14 @@ class HeterogeneousMixtureEstimator(Estimator):
     @property
     def penalised(self) -> bool:
         return bool(self.pseudo_count) or any(estimator.penalised for estimator in self.estimators)
+
+    def count_parameters(self, model: Any, tied: set[str] | None = None) -> int:
+        if getattr(model, "num_components", None) != self.num_components:
+            raise ValueError(f"the estimator is for a mixture of {self.num_components} components")
+        tied = set() if tied is None else tied
+        free_weights = self.fixed_weights is None and is_first(self.keys[0], tied)
+        pairs = zip(self.estimators, model.components, strict=True) if is_first(self.keys[1], tied) else ()
+        return (self.num_components - 1) * free_weights + sum(own.count_parameters(part, tied) for own, part in pairs)
 
     def accumulator_factory(self) -> HeterogeneousMixtureAccumulatorFactory:
         factories = [estimator.accumulator_factory() for estimator in self.estimators]

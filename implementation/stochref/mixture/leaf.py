@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 
 from stochref.arguments import PLAIN_LABELS, PLAIN_NUMBERS, Floats
 from stochref.containers import objects
-from stochref.numerics.elementary import HUGE
+from stochref.numerics.elementary import HUGE, SMALLEST
 
-from .base import Accumulator, AccumulatorFactory, Distribution, Enumeration, Estimator, require_support
+from .base import Accumulator, AccumulatorFactory, Distribution, Enumeration, Estimator, is_first, require_support
 from .descriptions import Capabilities, Declaration
 from .encoding import LEAF_ENCODERS, LEAST_VALUE, Block, LeafEncoder, Support
 from .engines import ENGINES, Array, Namespace
@@ -73,6 +73,31 @@ class LeafDistribution(Distribution):
     def pseudo_statistic(self, prior: Any, weight: float, observed: Any) -> Statistic:
         """The statistic of imagined rows, to be merged with the `observed` one."""
         raise NotImplementedError(f"{type(self).__name__} takes no pseudo-count")
+
+    def moments(self) -> tuple[float, float]:
+        """The mean and the variance."""
+        raise NotImplementedError(f"{type(self).__name__} needs a method `moments` for this")
+
+    def tails(self, x: Floats) -> tuple[Floats, Floats]:
+        """P(X <= x) and P(X > x), each right in relative terms, for x within `support_range`."""
+        raise NotImplementedError(f"{type(self).__name__} needs a method `tails` for this")
+
+    def mean_above(self, x: Floats) -> Floats:
+        """The part of the mean that comes from values above x, for x within `support_range`."""
+        raise NotImplementedError(f"{type(self).__name__} needs a method `mean_above` for this")
+
+    def extremes(self) -> tuple[float, float]:
+        """The ends of this law's own support."""
+        least, most = self.support_range
+        open_ends = {-HUGE: -math.inf, SMALLEST: 0.0, HUGE: math.inf}
+        return open_ends.get(least, least), open_ends.get(most, most)
+
+    def count_parameters(self) -> int:
+        """How many parameters `fitted` sets."""
+        return len(self.compute_declaration().parameters)
+
+    def weighted_leaves(self) -> list[tuple[float, "LeafDistribution"]]:
+        return [(1.0, self)]
 
     def summarise_evenly(self, rows: Floats, weight: float, estimate: Any) -> Any:
         """The statistic of a few `rows` that share `weight` equally."""
@@ -272,6 +297,11 @@ class LeafEstimator(Estimator, AccumulatorFactory):
     @property
     def penalised(self) -> bool:
         return bool(self.pseudo_count)
+
+    def count_parameters(self, model: Any, tied: set[str] | None = None) -> int:
+        if type(model) is not type(self.template):
+            raise ValueError(f"the estimator is for the {self.template.family} family, not for {model!r}")
+        return int(model.count_parameters()) if is_first(self.keys, set() if tied is None else tied) else 0
 
     def accumulator_factory(self) -> Self:
         return self

@@ -85,7 +85,8 @@ def log_ratio(x: float, y: float) -> float:
     """log(x / y), right in relative terms near x = y, and where the quotient is not a double."""
     log_x, k_x = _reduced_log(x)
     log_y, k_y = _reduced_log(y)
-    v = (x - y) / (x + y)
+    half = 0.5 if x > 1.0 else 1.0  # keeps the sum from overflowing
+    v = half * (x - y) / (half * x + half * y)
     near = 2.0 * v + v * v * v * polynomial(v * v, _ATANH_TO_THIRD)
     return near if abs(v) < 1 / 3 else (k_x - k_y) * _LN2 + (log_x - log_y)
 

@@ -19,6 +19,7 @@ from stochref.tweedie.density import deviance, stride
 from stochref.tweedie.parameters import (
     Laws,
     at,
+    broadcast,
     broadcast_with,
     closed_forms,
     gamma_scale,
@@ -46,8 +47,11 @@ def require_summable(laws: Laws) -> None:
 
 
 @helper
-def _side(y: float, mu: float, phi: float, p: float, rate: float, upper: bool) -> tuple[float, float]:
-    """P(Y > y) or P(0 < Y <= y), and y times the density, summed outwards from the largest term."""
+def _side(y: float, mu: float, phi: float, p: float, rate: float, upper: bool) -> tuple[float, float, float]:
+    """P(Y > y) or P(0 < Y <= y), y times the density, and that side's part of the mean number of jumps.
+
+    They are summed outwards from the largest term.
+    """
     shape, scale = gamma_shape(p), gamma_scale(mu, phi, p)
     x, log_x = y / scale, log_ratio(y, scale)
     # Counts are held as offsets from the rate, which keeps their digits however large the rate is.
@@ -58,7 +62,7 @@ def _side(y: float, mu: float, phi: float, p: float, rate: float, upper: bool) -
     origin = step * np.ceil((peak_offset + rate % step) / step) - rate % step
     origin = max(origin, step - rate)
     y_offset = rate * ((y - mu) / mu)
-    total = slope = 0.0
+    total = slope = jumps = 0.0
     for direction in (step, -step):
         offset = origin if direction > 0.0 else origin - step
         previous = weight = 0.0
@@ -73,11 +77,12 @@ def _side(y: float, mu: float, phi: float, p: float, rate: float, upper: bool) -
             term = weight * tail
             total += term
             slope += weight * density
+            jumps += term * count
             if not (term > previous or term > _NEGLIGIBLE * total):
                 break
             previous = term
             offset += direction
-    return total, slope
+    return total, slope, jumps
 
 
 @helper
@@ -89,7 +94,7 @@ def log_odds(y: float, mu: float, phi: float, p: float) -> tuple[float, float]:
     if deviance(y, mu, log_ratio(y, mu), p, rate, poisson_rate(y, phi, p)) > 750.0:  # the tail underflows
         return (math.inf if y > mu else -math.inf), 0.0
     while True:
-        side, slope = _side(y, mu, phi, p, rate, upper)
+        side, slope, _ = _side(y, mu, phi, p, rate, upper)
         if not (side > 0.75 * mass and not upper):
             break
         upper = True  # the law is so skewed that most of it lies below its mean
@@ -159,15 +164,50 @@ def _odds_to_tails(y: Floats, rates: Floats, upper: bool, odds: Floats) -> None:
         odds[i] = above if upper else below
 
 
-def _tail(y: ArrayLike, mu: ArrayLike, phi: ArrayLike, p: ArrayLike, upper: bool) -> Floats:
+def _log_odds_at(
+    y: ArrayLike, mu: ArrayLike, phi: ArrayLike, p: ArrayLike
+) -> tuple[tuple[int, ...], Floats, Floats, Floats]:
+    """The shape of the result, and flat arrays of y, the Poisson rates and the log-odds."""
     shape, y, laws = broadcast_with("y", y, mu, phi, p)
     require_summable(laws)
     rates, _, scales, _ = closed_forms(laws)
     unit, interpolant = _fit_log_odds(y, laws, scales)
     cost = 20 if interpolant.pieces.size else _NANOSECONDS * min(1.0, rates.max(initial=0.0))
-    out = mapped(_fill_log_odds, cost, y, *laws, unit, *interpolant)
+    return shape, y, rates, mapped(_fill_log_odds, cost, y, *laws, unit, *interpolant)
+
+
+def _tail(y: ArrayLike, mu: ArrayLike, phi: ArrayLike, p: ArrayLike, upper: bool) -> Floats:
+    shape, y, rates, out = _log_odds_at(y, mu, phi, p)
     _odds_to_tails(y, rates, upper, out)
     return shaped(out, shape)
+
+
+def both_tails(y: Floats, mu: float, phi: float, p: float) -> tuple[Floats, Floats]:
+    """The CDF and the survival function of a vector, for the price of one."""
+    _, y, rates, below = _log_odds_at(y, mu, phi, p)
+    _odds_to_tails(y, rates, True, above := below.copy())
+    _odds_to_tails(y, rates, False, below)
+    return below, above
+
+
+@compiled
+def _fill_means_above(start: int, stop: int, y: Floats, mu: float, phi: float, p: float, out: Floats) -> None:
+    """Above x, a Gamma variate of shape a holds a Q(a, x) of its mean, plus x times its density."""
+    rate = poisson_rate(mu, phi, p)
+    for i in range(start, stop):
+        if y[i] <= 0.0:
+            out[i] = mu
+        elif deviance(y[i], mu, log_ratio(y[i], mu), p, rate, poisson_rate(y[i], phi, p)) > 750.0:
+            out[i] = 0.0 if y[i] > mu else mu
+        else:
+            _, slope, jumps = _side(y[i], mu, phi, p, rate, y[i] > 0.0)  # a literal True would compile it again
+            out[i] = gamma_scale(mu, phi, p) * (gamma_shape(p) * jumps + slope)
+
+
+def mean_above(y: Floats, mu: float, phi: float, p: float) -> Floats:
+    """The part of the mean that comes from values above each finite y."""
+    require_summable(broadcast((), mu, phi, p)[1])
+    return mapped(_fill_means_above, _NANOSECONDS, y, mu, phi, p)
 
 
 def tweedie_cdf(y: ArrayLike, mu: ArrayLike, phi: ArrayLike, p: ArrayLike) -> Floats:

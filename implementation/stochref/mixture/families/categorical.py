@@ -4,15 +4,17 @@ import math
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from numbers import Integral
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from stochref.arguments import PLAIN_LABELS
+from stochref.arguments import PLAIN_LABELS, Floats
+from stochref.numerics.elementary import HUGE
 
 from ..base import Enumeration
-from ..encoding import Block, LeafEncoder, Reads
+from ..encoding import Block, LeafEncoder, Reads, as_number
 from ..engines import Array, Namespace, to_numpy
 from ..errors import probabilities
 from ..leaf import LeafDistribution, LeafEstimator
@@ -79,6 +81,40 @@ class CategoricalDistribution(LeafDistribution):
     def log_pdf(self, xp: Namespace, block: Block) -> Array:
         return xp.asarray([self._logs.get(label, -math.inf) for label in block.labels.tolist()], dtype=xp.float64)
 
+    @property
+    def support_range(self) -> tuple[float, float]:
+        return -HUGE, HUGE
+
+    @cached_property
+    def _ordered(self) -> tuple[Floats, Floats]:
+        """The labels that can occur, as ascending numbers, and their probabilities."""
+        numbers = np.array([as_number(label) for label in self._logs])
+        for label, number in zip(self._logs, numbers.tolist(), strict=True):
+            if not math.isfinite(number) or (isinstance(label, Integral) and int(label) != number):
+                raise ValueError(f"moments, tails and quantiles need labels that a double can hold, not {label!r}")
+        order = numbers.argsort()
+        return numbers[order], np.array([self.pmap[label] for label in self._logs])[order]
+
+    def moments(self) -> tuple[float, float]:
+        values, shares = self._ordered
+        mean = math.fsum(shares * values)
+        return mean, math.fsum(shares * (values - mean) ** 2)
+
+    def extremes(self) -> tuple[float, float]:
+        return float(self._ordered[0][0]), float(self._ordered[0][-1])
+
+    def tails(self, x: Floats) -> tuple[Floats, Floats]:
+        values, shares = self._ordered
+        passed = values.searchsorted(x, side="right")
+        return _running_sums(shares)[passed], _running_sums(shares[::-1])[len(values) - passed]
+
+    def mean_above(self, x: Floats) -> Floats:
+        values, shares = self._ordered
+        return _running_sums((shares * values)[::-1])[len(values) - values.searchsorted(x, side="right")]
+
+    def count_parameters(self) -> int:
+        return len(self._logs) - 1
+
     def draw(self, stream: Stream, n: int) -> NDArray[Any]:
         return stream.lookup(self._table, n)
 
@@ -101,6 +137,11 @@ class CategoricalDistribution(LeafDistribution):
         if not prior:
             prior = {value: 1 / len(observed.counts) for value in observed.counts}
         return Tally(weight * math.fsum(prior.values()), {value: weight * share for value, share in prior.items()})
+
+
+def _running_sums(terms: Floats) -> Floats:
+    """From 0 on, with extra digits, so that the CDF of many labels still meets a level such as 0.37."""
+    return np.append(0.0, terms.cumsum(dtype=np.longdouble)).astype(np.float64)
 
 
 class CategoricalEstimator(LeafEstimator):

@@ -12,7 +12,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from stochref.arguments import Integers, Parameter, as_count
+from stochref.arguments import Floats, Integers, Parameter, as_count
 from stochref.numerics.elementary import HUGE
 
 from ..base import Enumeration
@@ -24,6 +24,7 @@ from ..leaf import FamilyEstimator, LeafEstimator
 from ..sampling import Stream, Table
 from ..special import log_peak, log_peaks, log_poisson_ratio, split
 from ..statistics import Statistic, Total
+from ..tails import exponential_tails, gamma_tails, scipy_special
 
 ENUMERATION_BATCH = 64
 MAX_TRIALS = 2**53  # past this, doubles skip integers
@@ -52,6 +53,13 @@ class CountDistribution(ClosedFormDistribution):
 
     def summarise(self, xp: Namespace, block: Block, weights: Array, estimate: Any) -> Statistic:
         return Total.of(xp, block.x, weights)
+
+    def extremes(self) -> tuple[float, float]:
+        mean, variance = self.moments()
+        return super().extremes() if variance else (mean, mean)
+
+    def count_parameters(self) -> int:
+        return 1
 
     def enumerator(self) -> Enumeration:
         sides = self._walk(self.mode, 1), self._walk(self.mode - 1, -1)
@@ -85,6 +93,21 @@ class PoissonDistribution(CountDistribution):
     def formula(self, xp: Namespace) -> Formula:
         rate = self.lam
         return lambda x, peak: peak + log_poisson_ratio(xp, x, rate)
+
+    def moments(self) -> tuple[float, float]:
+        return self.lam, self.lam
+
+    def _gamma_tails(self, x: Floats) -> Floats:
+        """The count exceeds x if the next event after that many comes before the time `lam`."""
+        return gamma_tails(np.floor(x) + 1, self.lam, np.log(self.lam), (np.floor(x) - self.lam) + 1)
+
+    def tails(self, x: Floats) -> tuple[Floats, Floats]:
+        above, below, _ = self._gamma_tails(x)
+        return below, above
+
+    def mean_above(self, x: Floats) -> Floats:
+        above, _, density = self._gamma_tails(x)
+        return np.asarray(self.lam * above + density)
 
     def draw(self, stream: Stream, n: int) -> Integers:
         if self.lam <= MAX_TABULATED_VARIANCE:
@@ -127,6 +150,15 @@ class GeometricDistribution(CountDistribution):
             return lambda x, _: xp.where(x == 1, xp.zeros_like(x), -math.inf)
         success, failure = math.log(self.p), math.log1p(-self.p)
         return lambda x, _: xp.where(x >= 1, success + (x - 1) * failure, -math.inf)
+
+    def moments(self) -> tuple[float, float]:
+        return 1 / self.p, (1 - self.p) / self.p / self.p
+
+    def tails(self, x: Floats) -> tuple[Floats, Floats]:
+        return exponential_tails(-np.floor(x) * np.log1p(-self.p))
+
+    def mean_above(self, x: Floats) -> Floats:
+        return np.asarray((np.floor(x) + 1 / self.p) * self.tails(x)[1])
 
     def draw(self, stream: Stream, n: int) -> Integers:
         if self.p < MIN_SAMPLED_GEOMETRIC_P:
@@ -204,6 +236,16 @@ class BinomialDistribution(CountDistribution):
 
         return log_pdf
 
+    def moments(self) -> tuple[float, float]:
+        return self._least + self.n * self.p, self.n * self.p * (1 - self.p)
+
+    def tails(self, x: Floats) -> tuple[Floats, Floats]:
+        return _binomial_tails(np.floor(x) - self._least, self.n, self.p)
+
+    def mean_above(self, x: Floats) -> Floats:
+        others = _binomial_tails(np.floor(x) - self._least - 1, self.n - 1, self.p)[1]  # given one success
+        return self._least * self.tails(x)[1] + self.n * self.p * others
+
     def draw(self, stream: Stream, n: int) -> Integers:
         if (variance := self.n * self.p * (1 - self.p)) <= MAX_TABULATED_VARIANCE:
             return stream.lookup(_table(self, variance), n)
@@ -222,6 +264,13 @@ class BinomialDistribution(CountDistribution):
 
     def pseudo_statistic(self, prior: float, weight: float, observed: Any) -> Outcomes:
         return Outcomes(weight, weight * prior, weight * (self.n - prior))
+
+
+def _binomial_tails(successes: Floats, n: int, p: float) -> tuple[Floats, Floats]:
+    special, between = scipy_special(), (successes >= 0) & (successes < n)
+    arguments = np.where(between, successes + 1, 1.0), np.where(between, n - successes, 1.0), p
+    below = np.where(between, special.betaincc(*arguments), successes >= n)
+    return below, np.where(between, special.betainc(*arguments), successes < n)
 
 
 @lru_cache(maxsize=64)

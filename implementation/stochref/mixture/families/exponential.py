@@ -12,6 +12,7 @@ from ..engines import Array, Namespace
 from ..leaf import FamilyEstimator, require_spread
 from ..sampling import Stream
 from ..statistics import Total
+from ..tails import exponential_tails
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,15 @@ class ExponentialDistribution(ClosedFormDistribution):
     def formula(self, xp: Namespace) -> Formula:
         beta, peak = self.beta, -math.log(self.beta)
         return lambda x, _: peak - x / beta
+
+    def moments(self) -> tuple[float, float]:
+        return self.beta, self.beta * self.beta
+
+    def tails(self, x: Floats) -> tuple[Floats, Floats]:
+        return exponential_tails(x / self.beta)
+
+    def mean_above(self, x: Floats) -> Floats:
+        return (x + self.beta) * self.tails(x)[1]
 
     def draw(self, stream: Stream, n: int) -> Floats:
         return stream.exponential(self.beta, n)

@@ -7,6 +7,8 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, Self
 
+import numpy as np
+
 from stochref.arguments import Floats, Parameter
 from stochref.numerics.elementary import SMALLEST
 from stochref.numerics.gamma import DIGAMMA_SERIES
@@ -28,6 +30,7 @@ from ..special import (
     split,
 )
 from ..statistics import Moments, Total
+from ..tails import gamma_tails
 
 # log k - digamma(k) is the derivative of Stirling's series, and Newton's method needs the next one too.
 GAP_SERIES = DIGAMMA_SERIES[: len(STIRLING_SERIES)]
@@ -93,6 +96,21 @@ class GammaDistribution(ShapeScaleDistribution):
             return scores
 
         return log_pdf
+
+    def moments(self) -> tuple[float, float]:
+        return self.k * self.theta, self.k * self.theta * self.theta
+
+    def _gamma_tails(self, x: Floats) -> Floats:
+        mean, rest = self._mean
+        return gamma_tails(self.k, x / self.theta, log_ratio(np, x, self.theta), ((mean - x) + rest) / self.theta)
+
+    def tails(self, x: Floats) -> tuple[Floats, Floats]:
+        below, above, _ = self._gamma_tails(x)
+        return below, above
+
+    def mean_above(self, x: Floats) -> Floats:
+        _, above, density = self._gamma_tails(x)
+        return np.asarray(self.theta * (self.k * above + density))
 
     def draw(self, stream: Stream, n: int) -> Floats:
         return stream.gamma(self.k, self.theta, n)

@@ -20,6 +20,7 @@ from ..leaf import FamilyEstimator, require_spread
 from ..sampling import Stream
 from ..special import LOG_2PI, MAX_AMPLIFICATION
 from ..statistics import Moments
+from ..tails import exp_or_inf, normal_tails
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,18 @@ class GaussianDistribution(ClosedFormDistribution):
 
     def formula(self, xp: Namespace) -> Formula:
         return _bell(self.mu, self.sigma2)
+
+    def moments(self) -> tuple[float, float]:
+        return self.mu, self.sigma2
+
+    def _standardised(self, x: Floats) -> Floats:
+        return (x - self.mu) / math.sqrt(self.sigma2)
+
+    def tails(self, x: Floats) -> tuple[Floats, Floats]:
+        return normal_tails(self._standardised(x))
+
+    def mean_above(self, x: Floats) -> Floats:
+        return np.asarray(self.mu * self.tails(x)[1] + self.sigma2 * np.exp(self.formula(np)(x, None)))
 
     def draw(self, stream: Stream, n: int) -> Floats:
         return stream.normal(self.mu, math.sqrt(self.sigma2), n)
@@ -78,6 +91,17 @@ class LogGaussianDistribution(GaussianDistribution):
             return scores
 
         return log_pdf
+
+    def moments(self) -> tuple[float, float]:
+        log_variance = 2 * (self.mu + self.sigma2) + math.log(-math.expm1(-self.sigma2))
+        return exp_or_inf(self.mu + self.sigma2 / 2), exp_or_inf(log_variance)
+
+    def _standardised(self, x: Floats) -> Floats:
+        width = math.sqrt(self.sigma2)
+        return (np.log(x) - self.mu if _plain_logs_serve(self.mu, width) else centred_logs(np, x, self.mu)) / width
+
+    def mean_above(self, x: Floats) -> Floats:
+        return self.moments()[0] * normal_tails(self._standardised(x) - math.sqrt(self.sigma2))[1]
 
     def draw(self, stream: Stream, n: int) -> Floats:
         draws: Floats = exp(np, super().draw(stream, n))

@@ -15,8 +15,9 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from stochref.arguments import Floats
-from stochref.tweedie import tweedie_logpdf, tweedie_params, tweedie_ppf
+from stochref.tweedie import tweedie_logpdf, tweedie_mean_var, tweedie_params, tweedie_ppf
 from stochref.tweedie.parameters import MU, PHI, P
+from stochref.tweedie.tails import both_tails, mean_above
 
 from ..closed_form import ClosedFormDistribution, Formula
 from ..encoding import Block, distinct
@@ -107,6 +108,18 @@ class TweedieDistribution(ClosedFormDistribution):
 
     def formula(self, xp: Namespace) -> Formula:
         return lambda x, _: xp.asarray(tweedie_logpdf(x, self.mu, self.phi, self.p))
+
+    def moments(self) -> tuple[float, float]:
+        return self.mu, tweedie_mean_var(self.mu, self.phi, self.p)["var"]
+
+    def tails(self, x: Floats) -> tuple[Floats, Floats]:
+        return both_tails(x, self.mu, self.phi, self.p)
+
+    def mean_above(self, x: Floats) -> Floats:
+        return mean_above(x, self.mu, self.phi, self.p)
+
+    def count_parameters(self) -> int:
+        return 2
 
     def draw(self, stream: Stream, n: int) -> Floats:
         # `tweedie_rng` seeds anew for each call, so its draws would depend on how they are batched.

@@ -25,6 +25,7 @@ from ..leaf import PSEUDO_QUANTILES, FamilyEstimator, require_spread
 from ..sampling import Stream
 from ..special import MAX_AMPLIFICATION
 from ..statistics import Moments
+from ..tails import exp_or_inf, exponential_tails, gamma_tails, scipy_special
 from .gaussian import log_moments
 
 
@@ -113,6 +114,27 @@ class WeibullDistribution(ShapeScaleDistribution):
             return scores
 
         return log_pdf
+
+    def moments(self) -> tuple[float, float]:
+        h = 1 / self.shape
+        log_mean = math.log(self.scale) + math.lgamma(1 + h)
+        # The log of the mean square over the squared mean. For a narrow law, its series keeps the digits.
+        if h < 0.1:
+            n = np.arange(2.0, 27.0)
+            spread = float(np.sum(scipy_special().zeta(n) * (2**n - 2) * (-h) ** n / n))
+        else:
+            spread = math.lgamma(1 + 2 * h) - 2 * math.lgamma(1 + h)
+        if h < 100:
+            mean = self.scale * math.gamma(1 + h)
+            return mean, mean * math.expm1(spread) * mean
+        return exp_or_inf(log_mean), exp_or_inf(2 * log_mean + spread)
+
+    def tails(self, x: Floats) -> tuple[Floats, Floats]:
+        return exponential_tails(np.exp(self._standardiser(np)(x, np.log(x))))
+
+    def mean_above(self, x: Floats) -> Floats:
+        t, shape = self._standardiser(np)(x, np.log(x)), 1 + 1 / self.shape
+        return np.asarray(self.moments()[0] * gamma_tails(shape, np.exp(t), t, shape - np.exp(t))[1])
 
     def draw(self, stream: Stream, n: int) -> Floats:
         powers: Floats = exp(np, log(np, stream.exponential(1.0, n)) / self.shape)
