@@ -38,10 +38,10 @@ def vector(name: str, values: Any) -> NDArray[np.float64]:
 def exact_numbers(name: str, values: Any) -> NDArray[Any]:
     """Like `as_floats`, but if there are integers that a double would round, all integers stay integers."""
     array = values if type(values) is np.ndarray else as_array(name, values, exact=True)
-    if array.dtype.kind in "iu" and not fits_doubles(array):
+    if (kind := array.dtype.kind) in "iu" and not fits_doubles(array):
         return array
     doubles = as_floats(name, array)
-    if (array.dtype != object and array.itemsize <= 8) or fits_doubles(doubles):
+    if (kind != "O" and array.itemsize <= 8) or fits_doubles(doubles):
         return doubles
     numbers = [_unrounded(*pair) for pair in zip(array.flat, doubles.ravel().tolist(), strict=True)]
     if numbers == doubles.ravel().tolist():

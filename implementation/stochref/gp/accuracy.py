@@ -45,7 +45,7 @@ def is_plainly_right(data: Data, prior_variances: Floats) -> bool:
     """Whether the posterior is accurate whatever the values and the places of the points."""
     if not data.noise:
         return False
-    ratio = linalg.largest(data.variances, prior_variances) / data.noise
+    ratio = max(linalg.largest(data.variances), linalg.largest(prior_variances)) / data.noise
     return data.rounding * ratio * math.sqrt(len(data.values) * (1 + ratio)) <= TOLERANCE
 
 

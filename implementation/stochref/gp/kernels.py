@@ -2,6 +2,7 @@
 
 import functools
 import math
+from types import FunctionType
 from typing import Any
 
 import numpy as np
@@ -127,4 +128,4 @@ _BUILT_IN = (rbf_kernel, matern12_kernel, matern32_kernel, matern52_kernel)
 def is_built_in(kernel: object) -> bool:
     """One of the above, perhaps with its parameters bound: its matrices are fresh and finite."""
     function = kernel.func if isinstance(kernel, functools.partial) else kernel
-    return any(function is own for own in _BUILT_IN)
+    return isinstance(function, FunctionType) and function in _BUILT_IN

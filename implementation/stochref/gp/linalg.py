@@ -6,8 +6,6 @@ A symmetric C-ordered matrix is its own transpose in Fortran order, so LAPACK ta
 import functools
 import os
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -57,8 +55,7 @@ class _BlasThreads:
         _scipy()
         return list(ThreadpoolController().select(user_api="blas").lib_controllers)
 
-    @contextmanager
-    def held_to_one(self) -> Iterator[None]:
+    def __enter__(self) -> None:
         """The setting is process-wide: the first caller in changes it, and the last out restores it."""
         with self._lock:
             if not self._holders:
@@ -67,17 +64,16 @@ class _BlasThreads:
                 for library, _ in self._changed:
                     _set_threads(library, 1)
             self._holders += 1
-        try:
-            yield
-        finally:
-            with self._lock:
-                self._holders -= 1
-                if not self._holders:
-                    for library, count in self._changed:
-                        _set_threads(library, count)
+
+    def __exit__(self, *_exception: object) -> None:
+        with self._lock:
+            self._holders -= 1
+            if not self._holders:
+                for library, count in self._changed:
+                    _set_threads(library, count)
 
 
-one_blas_thread = _BlasThreads().held_to_one
+one_blas_thread = _BlasThreads()
 
 
 def rounding(size: int) -> float:
@@ -85,9 +81,9 @@ def rounding(size: int) -> float:
     return _EPSILON * (1 + size / 4)
 
 
-def largest(*vectors: Floats) -> float:
-    """Quicker than NumPy's maximum on a few points, and of no account beside the rest on many."""
-    return float(max([max(vector.tolist()) for vector in vectors]))
+def largest(vector: Floats) -> float:
+    """Quicker than `vector.max()` on a few points."""
+    return float(vector[vector.argmax()])
 
 
 @compiled
@@ -99,8 +95,8 @@ def add_to_diagonal(matrix: Floats, amount: float) -> None:
 def noisy_cholesky(covariance: Floats, variances: Floats, noise: float) -> Floats:
     """The lower Cholesky factor of covariance + noise I, which overwrites `covariance`. `variances` is its diagonal."""
     lapack = _scipy().lapack
-    # The trace bounds the norm, so ordinary noise rules out a singular matrix at no cost.
-    doubtful = noise <= 64 * _EPSILON * sum(variances.tolist())
+    # The diagonal bounds the norm, so ordinary noise rules out a singular matrix at no cost.
+    doubtful = noise <= 64 * _EPSILON * len(variances) * largest(variances)
     add_to_diagonal(covariance, noise)
     norm = lapack.dlange("1", covariance.T) if doubtful else None
     factor, failed = lapack.dpotrf(covariance.T, lower=True, clean=False, overwrite_a=True)

@@ -89,7 +89,7 @@ def gp_prior_sample(
 ) -> Floats:
     """n functions from the prior, one in each row. `jitter` is a variance to add at each point."""
     points = as_points("X", X)
-    with linalg.one_blas_thread():
+    with linalg.one_blas_thread:
         prior = _covariances(kernel, points, points)
         return _draws(prior, prior.diagonal().copy(), n, rng, jitter)
 
@@ -112,7 +112,7 @@ def gp_posterior_sample(
     jitter: float | None = None,
 ) -> Floats:
     """n latent functions from the posterior, one in each row."""
-    with linalg.one_blas_thread():
+    with linalg.one_blas_thread:
         mean, covariance, variances = _posterior(Xtr, ytr, Xte, kernel, noise)
         draws = _draws(covariance, variances, n, rng, jitter)
     draws += mean

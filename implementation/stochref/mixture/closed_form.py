@@ -9,6 +9,8 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from stochref.arguments import PLAIN_NUMBERS
 
 from .encoding import Block
@@ -29,7 +31,8 @@ class ClosedFormDistribution(LeafDistribution):
         """The log-density inside the support, with all that depends on the parameters alone worked out."""
 
     def log_pdf(self, xp: Namespace, block: Block) -> Array:
-        return self.formula(xp)(block.x, block.log_x if block.log_peak is None else block.log_peak)
+        formula = self._on_numpy if xp is np else self.formula(xp)
+        return formula(block.x, block.log_x if block.log_peak is None else block.log_peak)
 
     def log_density(self, x: Any) -> float:
         formula, added, least, most, discrete = self._on_floats
@@ -48,6 +51,10 @@ class ClosedFormDistribution(LeafDistribution):
         return super().log_density(x)
 
     @cached_property
+    def _on_numpy(self) -> Formula:
+        return self.formula(np)
+
+    @cached_property
     def _on_floats(self) -> tuple[Formula | None, Callable[[float], float] | None, float, float, bool]:
         formula = self.formula(FLOATS) if self.built_in else None
         return formula, _ADDED.get(self.support), *self.support_range, self.discrete
@@ -59,7 +66,7 @@ class ClosedFormDistribution(LeafDistribution):
 
     def __getstate__(self) -> dict[str, Any]:
         """A formula is a closure, which cannot be pickled."""
-        return {name: value for name, value in vars(self).items() if name != "_on_floats"}
+        return {name: value for name, value in vars(self).items() if name not in ("_on_floats", "_on_numpy")}
 
 
 class ShapeScaleDistribution(ClosedFormDistribution):

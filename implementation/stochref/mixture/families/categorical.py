@@ -20,6 +20,8 @@ from ..errors import probabilities
 from ..leaf import LeafDistribution, LeafEstimator
 from ..sampling import Stream, Table
 
+ENCODER, ENCODER_WITH_NONE = LeafEncoder("discrete", Reads.LABELS), LeafEncoder("discrete", Reads.LABELS_AND_NONE)
+
 
 class Tally(NamedTuple):
     """The weight of each value that has any."""
@@ -61,7 +63,7 @@ class CategoricalDistribution(LeafDistribution):
         return Table.of(values, np.array(list(self.pmap.values())))
 
     def dist_to_encoder(self) -> LeafEncoder:
-        return LeafEncoder(self.support, Reads.LABELS_AND_NONE if None in self.pmap else Reads.LABELS)
+        return ENCODER_WITH_NONE if None in self.pmap else ENCODER
 
     def supports(self, xp: Namespace, block: Block) -> Array:
         return xp.ones(block.x.shape, dtype=xp.bool)
