@@ -98,3 +98,47 @@ def test_enumerations_agree(build):
     ours, theirs = (dict(islice(build(lib).enumerator(), 50)) for lib in (stochref, mixle))
     assert list(ours) == list(theirs)
     assert ours == pytest.approx(theirs, rel=1e-12)
+
+
+@pytest.mark.parametrize("name", ["NUMPY_ENGINE", "FUSED_NUMPY_ENGINE", "TorchEngine"])
+def test_mixles_engines_serve_on_both(name):
+    engine = getattr(pytest.importorskip("mixle.engines"), name)
+    engine, data = engine() if name == "TorchEngine" else engine, continuous(stochref).sampler(1).sample(50)
+
+    def run(dist):
+        encoded, estimator = dist.dist_to_encoder().seq_encode(data), dist.estimator()
+        accumulator = estimator.accumulator_factory().make()
+        accumulator.seq_update_engine(encoded, np.ones(len(data)), dist, engine)
+        scores = engine.to_numpy(dist.backend_seq_log_density(encoded, engine))
+        return np.append(scores, numbers(estimator.estimate(None, accumulator.value())))
+
+    assert_allclose(run(continuous(stochref)), run(continuous(mixle)), rtol=1e-7)
+
+
+@pytest.mark.parametrize("build", [continuous, counts])
+def test_the_summaries_of_leaves_agree(build):
+    ours, theirs = (
+        [[leaf.mean(), leaf.variance(), leaf.cdf(3), leaf.quantile(0.9)] for leaf in build(lib).components]
+        for lib in (stochref, mixle)
+    )
+    assert_allclose(ours, theirs, rtol=1e-10)
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        lambda lib: lib.HeterogeneousMixtureDistribution(
+            [lib.PoissonDistribution(2.0), lib.GaussianDistribution(0.0, 1.0)], [0.5, 0.5]
+        ),
+        lambda lib: lib.CategoricalDistribution({"a": 1, "b": 3}),
+        lambda lib: lib.CategoricalDistribution({"a": 1.0}, 0.1),
+        lambda lib: lib.PoissonDistribution(2.0).log_density("a"),
+        lambda lib: lib.PoissonEstimator(1.0),
+        lambda lib: lib.GaussianEstimator((1.0, 2.0), (0.0, 1.0)),
+        lambda lib: lib.BinomialEstimator(),
+    ],
+)
+def test_what_the_manual_lists_as_refused_runs_only_on_mixle(program):
+    program(mixle)
+    with pytest.raises((ValueError, TypeError)):
+        program(stochref)
