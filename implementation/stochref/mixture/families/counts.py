@@ -12,16 +12,19 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from stochref.arguments import Integers, Parameter, as_count
+from stochref.arguments import Floats, Integers, Parameter, as_count
+from stochref.numerics.elementary import HUGE
 
 from ..base import Enumeration
+from ..closed_form import ClosedFormDistribution, Formula
 from ..encoding import Block
 from ..engines import Array, Namespace, dot
 from ..errors import probability
-from ..leaf import FamilyEstimator, LeafDistribution, LeafEstimator
+from ..leaf import FamilyEstimator, LeafEstimator
 from ..sampling import Stream, Table
 from ..special import log_peak, log_peaks, log_poisson_ratio, split
 from ..statistics import Statistic, Total
+from ..tails import exponential_tails, gamma_tails, scipy_special
 
 ENUMERATION_BATCH = 64
 MAX_TRIALS = 2**53  # past this, doubles skip integers
@@ -30,7 +33,7 @@ MAX_SAMPLED_RATE = 4e15  # draws stay below 2**53
 MIN_SAMPLED_GEOMETRIC_P = 1e-17  # draws stay within 64 bits
 
 
-class CountDistribution(LeafDistribution):
+class CountDistribution(ClosedFormDistribution):
     """A law on whole numbers with one mode."""
 
     support = "discrete"
@@ -40,8 +43,23 @@ class CountDistribution(LeafDistribution):
     @abstractmethod
     def mode(self) -> int: ...
 
+    def supports(self, xp: Namespace, block: Block) -> Array:
+        inside, (least, most) = super().supports(xp, block), self.support_range
+        if least > 0:
+            inside &= block.x >= least
+        if most < HUGE:
+            inside &= block.x <= most
+        return inside
+
     def summarise(self, xp: Namespace, block: Block, weights: Array, estimate: Any) -> Statistic:
         return Total.of(xp, block.x, weights)
+
+    def extremes(self) -> tuple[float, float]:
+        mean, variance = self.moments()
+        return super().extremes() if variance else (mean, mean)
+
+    def count_parameters(self) -> int:
+        return 1
 
     def enumerator(self) -> Enumeration:
         sides = self._walk(self.mode, 1), self._walk(self.mode - 1, -1)
@@ -72,8 +90,24 @@ class PoissonDistribution(CountDistribution):
     def mode(self) -> int:
         return math.floor(self.lam)
 
-    def log_pdf(self, xp: Namespace, block: Block) -> Array:
-        return block.log_peak + log_poisson_ratio(xp, block.x, self.lam)
+    def formula(self, xp: Namespace) -> Formula:
+        rate = self.lam
+        return lambda x, peak: peak + log_poisson_ratio(xp, x, rate)
+
+    def moments(self) -> tuple[float, float]:
+        return self.lam, self.lam
+
+    def _gamma_tails(self, x: Floats) -> Floats:
+        """The count exceeds x if the next event after that many comes before the time `lam`."""
+        return gamma_tails(np.floor(x) + 1, self.lam, np.log(self.lam), (np.floor(x) - self.lam) + 1)
+
+    def tails(self, x: Floats) -> tuple[Floats, Floats]:
+        above, below, _ = self._gamma_tails(x)
+        return below, above
+
+    def mean_above(self, x: Floats) -> Floats:
+        above, _, density = self._gamma_tails(x)
+        return np.asarray(self.lam * above + density)
 
     def draw(self, stream: Stream, n: int) -> Integers:
         if self.lam <= MAX_TABULATED_VARIANCE:
@@ -107,13 +141,24 @@ class GeometricDistribution(CountDistribution):
     def mode(self) -> int:
         return 1
 
-    def supports(self, xp: Namespace, block: Block) -> Array:
-        return super().supports(xp, block) & (block.x >= 1)
+    @property
+    def support_range(self) -> tuple[float, float]:
+        return 1.0, HUGE
 
-    def log_pdf(self, xp: Namespace, block: Block) -> Array:
+    def formula(self, xp: Namespace) -> Formula:
         if self.p == 1:
-            return xp.where(block.x == 1, xp.zeros_like(block.x), -math.inf)
-        return xp.where(block.x >= 1, math.log(self.p) + (block.x - 1) * math.log1p(-self.p), -math.inf)
+            return lambda x, _: xp.where(x == 1, xp.zeros_like(x), -math.inf)
+        success, failure = math.log(self.p), math.log1p(-self.p)
+        return lambda x, _: xp.where(x >= 1, success + (x - 1) * failure, -math.inf)
+
+    def moments(self) -> tuple[float, float]:
+        return 1 / self.p, (1 - self.p) / self.p / self.p
+
+    def tails(self, x: Floats) -> tuple[Floats, Floats]:
+        return exponential_tails(-np.floor(x) * np.log1p(-self.p))
+
+    def mean_above(self, x: Floats) -> Floats:
+        return np.asarray((np.floor(x) + 1 / self.p) * self.tails(x)[1])
 
     def draw(self, stream: Stream, n: int) -> Integers:
         if self.p < MIN_SAMPLED_GEOMETRIC_P:
@@ -173,18 +218,33 @@ class BinomialDistribution(CountDistribution):
         successes = self.n * Fraction(self.p)
         return split(successes), split(self.n - successes)
 
-    def supports(self, xp: Namespace, block: Block) -> Array:
-        return super().supports(xp, block) & (block.x >= self._least) & (block.x <= self._least + self.n)
+    @property
+    def support_range(self) -> tuple[float, float]:
+        return float(self._least), float(self._least + self.n)
 
-    def log_pdf(self, xp: Namespace, block: Block) -> Array:
-        # Successes and failures are independent Poisson counts, given that their sum is n.
-        successes = block.x - self._least
-        failures = self.n - successes
-        scores = log_peaks(xp, successes, self.n) if self._least else block.log_peak
-        scores = scores + log_peaks(xp, failures, self.n) - log_peak(self.n)
-        for counts, expected in zip((successes, failures), self._expected, strict=True):
-            scores += log_poisson_ratio(xp, counts, *expected)
-        return xp.where((successes >= 0) & (failures >= 0), scores, -math.inf)
+    def formula(self, xp: Namespace) -> Formula:
+        n, least, total_peak, expected = self.n, self._least, log_peak(self.n), self._expected
+
+        def log_pdf(x: Array, peak: Array) -> Array:
+            # Successes and failures are independent Poisson counts, given that their sum is n.
+            successes = x - least
+            failures = n - successes
+            scores = (log_peaks(xp, successes, n) if least else peak) + log_peaks(xp, failures, n) - total_peak
+            scores += log_poisson_ratio(xp, successes, *expected[0])
+            scores += log_poisson_ratio(xp, failures, *expected[1])
+            return xp.where((successes >= 0) & (failures >= 0), scores, -math.inf)
+
+        return log_pdf
+
+    def moments(self) -> tuple[float, float]:
+        return self._least + self.n * self.p, self.n * self.p * (1 - self.p)
+
+    def tails(self, x: Floats) -> tuple[Floats, Floats]:
+        return _binomial_tails(np.floor(x) - self._least, self.n, self.p)
+
+    def mean_above(self, x: Floats) -> Floats:
+        others = _binomial_tails(np.floor(x) - self._least - 1, self.n - 1, self.p)[1]  # given one success
+        return self._least * self.tails(x)[1] + self.n * self.p * others
 
     def draw(self, stream: Stream, n: int) -> Integers:
         if (variance := self.n * self.p * (1 - self.p)) <= MAX_TABULATED_VARIANCE:
@@ -204,6 +264,13 @@ class BinomialDistribution(CountDistribution):
 
     def pseudo_statistic(self, prior: float, weight: float, observed: Any) -> Outcomes:
         return Outcomes(weight, weight * prior, weight * (self.n - prior))
+
+
+def _binomial_tails(successes: Floats, n: int, p: float) -> tuple[Floats, Floats]:
+    special, between = scipy_special(), (successes >= 0) & (successes < n)
+    arguments = np.where(between, successes + 1, 1.0), np.where(between, n - successes, 1.0), p
+    below = np.where(between, special.betaincc(*arguments), successes >= n)
+    return below, np.where(between, special.betainc(*arguments), successes < n)
 
 
 @lru_cache(maxsize=64)

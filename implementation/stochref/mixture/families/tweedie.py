@@ -15,12 +15,14 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from stochref.arguments import Floats
-from stochref.tweedie import tweedie_logpdf, tweedie_params, tweedie_ppf
+from stochref.tweedie import tweedie_logpdf, tweedie_mean_var, tweedie_params, tweedie_ppf
 from stochref.tweedie.parameters import MU, PHI, P
+from stochref.tweedie.tails import both_tails, mean_above
 
+from ..closed_form import ClosedFormDistribution, Formula
 from ..encoding import Block, distinct
 from ..engines import Array, Namespace, dot, log_ratio, to_numpy
-from ..leaf import PSEUDO_QUANTILES, LeafDistribution, LeafEstimator, require_spread
+from ..leaf import PSEUDO_QUANTILES, LeafEstimator, require_spread
 from ..sampling import Stream
 from ..statistics import Moments
 from .counts import PoissonDistribution
@@ -76,7 +78,7 @@ def _half_deviance(p: float, _difference: float, value: float, mean: float) -> f
 
 
 @dataclass(frozen=True)
-class TweedieDistribution(LeafDistribution):
+class TweedieDistribution(ClosedFormDistribution):
     """Mean `mu` and variance `phi * mu**p`, with an atom at 0. Fitting leaves `p` as it is."""
 
     mu: float
@@ -104,8 +106,20 @@ class TweedieDistribution(LeafDistribution):
         rate, shape, scale = tweedie_params(self.mu, self.phi, self.p)
         return PoissonDistribution(float(rate)), float(shape), float(scale)
 
-    def log_pdf(self, xp: Namespace, block: Block) -> Array:
-        return xp.asarray(tweedie_logpdf(to_numpy(block.x), self.mu, self.phi, self.p))
+    def formula(self, xp: Namespace) -> Formula:
+        return lambda x, _: xp.asarray(tweedie_logpdf(x, self.mu, self.phi, self.p))
+
+    def moments(self) -> tuple[float, float]:
+        return self.mu, tweedie_mean_var(self.mu, self.phi, self.p)["var"]
+
+    def tails(self, x: Floats) -> tuple[Floats, Floats]:
+        return both_tails(x, self.mu, self.phi, self.p)
+
+    def mean_above(self, x: Floats) -> Floats:
+        return mean_above(x, self.mu, self.phi, self.p)
+
+    def count_parameters(self) -> int:
+        return 2
 
     def draw(self, stream: Stream, n: int) -> Floats:
         # `tweedie_rng` seeds anew for each call, so its draws would depend on how they are batched.
