@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from scipy.stats import betabinom
 
-from stochcheck.evidence.precision import FLOAT64
+from stochcheck.evidence.precision import FLOAT32, FLOAT64
 from stochcheck.laws.crp import oracle as crp
 from stochcheck.laws.gem import oracle as gem
 
@@ -50,6 +50,11 @@ def test_the_remainder_against_a_poisson_count(alpha, sticks):
             mean = -alpha * mp.log(remainder)
             right = mp.fsum(mp.exp(k * mp.log(mean) - mean - mp.loggamma(k + 1)) for k in range(sticks))
             assert abs(below - right) < 1e-15 + 1e-9 * min(right, 1 - right)
+
+
+@pytest.mark.parametrize(("alpha", "sticks"), [(100.0, 200), (1000.0, 2000)])
+def test_any_sticks_uniform_may_be_zero_in_single_precision(alpha, sticks):
+    assert gem.remainder_partition(alpha, sticks, FLOAT32).slack.min() >= sticks * 2.0**-24
 
 
 @pytest.mark.parametrize("alpha", [Fraction(1, 20), Fraction(3), Fraction(100)])
