@@ -77,7 +77,8 @@ def test_the_oracle_is_well_inside_its_own_bounds(problem):
 def test_the_kernel_bound_covers_scaling_before_subtracting(problem):
     kernel, X, targets = problem.kernel, problem.X, problem.targets
     scaled = Kernel(kernel.name, 1.0, kernel.variance)(X / kernel.lengthscale, targets / kernel.lengthscale)
-    assert np.all(np.abs(scaled - kernel(X, targets)) <= ORACLE_ROUNDINGS * EPS * kernel.conditioning(X, targets))
+    right, shifts = kernel.with_shifts(X, targets)
+    assert np.all(np.abs(scaled - right) <= ORACLE_ROUNDINGS * EPS * (kernel.variance + shifts))
 
 
 def test_the_oracle_abstains_only_in_the_precision_that_cannot_factor_the_data():

@@ -41,7 +41,7 @@ def step_of(mixture, x):
 @pytest.mark.parametrize("family", FAMILIES)
 def test_log_densities_agree_with_scipy(family, shape):
     mixture = two_of(family, shape)
-    x = data.points(mixture, unsupported=True)
+    x, _ = data.points(mixture, unsupported=True)
     expected = plain.mixture_log_density(mixture.plain(), x)
     np.testing.assert_allclose(mixture.scores(x).log_density, expected, rtol=1e-10, atol=1e-10)
 

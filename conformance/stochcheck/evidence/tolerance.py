@@ -62,6 +62,16 @@ class Assessment:
 def assess(comparison: Comparison, level: Level, precision: Precision) -> Assessment:
     observed, expected = comparison.observed, comparison.expected
     with np.errstate(all="ignore"):
+        # Most comparisons have one scale, are tight throughout, and meet even the least tolerance. NaN fails this test.
+        if expected.size and not np.ndim(comparison.scale):
+            unit = float(np.maximum(comparison.scale, precision.tiny))
+            worst, rounding = float(np.abs(observed - expected).max()) / unit, ROUNDINGS * precision.eps
+            if (
+                worst < max(RELATIVE_TOLERANCE[level], rounding)
+                and rounding * np.maximum(np.max(comparison.conditioning) / unit, 1) <= LOOSE
+                and max(expected.max(), -expected.min()) < 1 / precision.tiny
+            ):
+                return Assessment(expected.size, expected.size, worst, [])
         # An infinite value is met exactly or not at all, whatever its scale.
         exact = np.isinf(expected)
         scale = np.where(exact, 1.0, np.maximum(comparison.scale, precision.tiny))

@@ -36,9 +36,8 @@ MOST_AGAINST_THEMSELVES = 64
 
 
 def kernel_values(answer: Any, kernel: Kernel, X1: Floats, X2: Floats) -> Comparison:
-    return close(
-        "the covariance", answer, kernel(X1, X2), scale=kernel.variance, conditioning=kernel.conditioning(X1, X2)
-    )
+    right, shifts = kernel.with_shifts(X1, X2)
+    return close("the covariance", answer, right, scale=kernel.variance, conditioning=kernel.variance + shifts)
 
 
 def against_formula(subject: Subject, problem: Problem) -> Claims:

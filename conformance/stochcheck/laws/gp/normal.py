@@ -50,7 +50,7 @@ class Normal:
         """The law at the positions `seen` of a draw at X."""
         kernel.require_within(precision, X)
         identity, jitter = np.eye(len(seen)), JITTER * kernel.variance
-        rounding = _rounding(kernel, X, kernel(X, X).sum(axis=1).max(), X[seen], precision)
+        rounding = _rounding(kernel, X, kernel.norm(X), X[seen], precision)
         stored = len(seen) * (ROUNDINGS * precision.eps) ** 2 * kernel.variance
         excess, shortfall = ((times * jitter + rounding) * identity for times in (1, len(seen)))
         return cls(np.zeros(len(seen)), kernel(X[seen], X[seen]), excess, shortfall, stored * identity, precision)
@@ -65,7 +65,7 @@ class Normal:
         data, kernel, identity = right.data, right.data.kernel, np.eye(len(right.mean))
         jitter, gram = JITTER * kernel.variance, right.weights.T @ right.weights
         joint = np.vstack([data.X, targets])
-        norm = data.norm + kernel(targets, targets).sum(axis=1).max()
+        norm = data.norm + kernel.norm(targets)
         rounding = _rounding(kernel, joint, norm, np.vstack([data.X, right.targets]), precision)
         # An error E in the joint covariance moves v'Cv by up to |E| (|v|^2 + |W v|^2), and the mean likewise.
         excess = (jitter + rounding) * (identity + gram)
@@ -145,7 +145,7 @@ def _rounding(kernel: Kernel, X: Floats, norm: float, seen: Floats, precision: P
 
     Solvers that cut off small eigenvalues or pivots usually do so at len(X) roundings of the largest.
     """
-    shifted = kernel.shifts(seen, seen).sum(axis=1).max()
+    shifted = kernel.with_shifts(seen, seen)[1].sum(axis=1).max()
     return float(precision.eps * (max(ROUNDINGS, len(X)) * norm + ROUNDINGS * shifted))
 
 

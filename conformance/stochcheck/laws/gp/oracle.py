@@ -3,6 +3,7 @@
 Every bound is a `conditioning`: the change, in units of eps, from rounding the inputs and terms once.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -23,6 +24,12 @@ KERNELS = ("rbf", *MATERN)
 MOST_INVERTED = 256
 """For more points than this, a bound on a trace is not worth an inverse."""
 
+BLOCK = 1 << 15
+"""A large matrix is made in parts of this many entries, whose intermediate values stay in the processor's cache."""
+
+NEGLIGIBLE = 300.0
+"""exp(-this) is 5e-131, and counts as 0. Arithmetic near underflow is many times slower."""
+
 
 @dataclass(frozen=True)
 class Kernel:
@@ -35,30 +42,38 @@ class Kernel:
         return kernel_argument(self.name, self.lengthscale, self.variance)
 
     def __call__(self, X1: Floats, X2: Floats) -> Floats:
-        squared = cdist(X1, X2, "sqeuclidean")
-        if self.name == "rbf":
-            values = np.exp(squared / (-2 * self.lengthscale**2))
-        else:
-            factor, polynomial = MATERN[self.name]
-            s = np.sqrt(factor * squared) / self.lengthscale
-            values = np.polyval(polynomial, s) * np.exp(-s)
-        covariances: Floats = np.multiply(values, self.variance, out=values)
-        return covariances
+        return np.concatenate([values for _, _, values in self._blocks(X1, X2)])
+
+    def norm(self, X: Floats) -> float:
+        """A bound on the 2-norm of the covariance of X: its largest row sum."""
+        return max(float(values.sum(axis=1).max()) for _, _, values in self._blocks(X, X))
 
     def offset_factor(self, *inputs: Floats) -> float:
         """1 + max|x| / lengthscale. Code that scales before it subtracts moves a distance by this many eps."""
         return 1 + max(float(np.abs(X).max()) for X in inputs) / self.lengthscale
 
-    def shifts(self, X1: Floats, X2: Floats) -> Floats:
-        """How far rounding the points can move each value. Equal points round alike, and so move nothing.
+    def with_shifts(self, X1: Floats, X2: Floats) -> tuple[Floats, Floats]:
+        """The values, and how far rounding the points can move each. Equal points round alike, and so move nothing.
 
         At r lengthscales the slope of each kernel is at most the variance, and at most (1 + r) times its value.
         """
-        r = cdist(X1, X2) / self.lengthscale
-        return np.where(r > 0, np.minimum(self.variance, (1 + r) * self(X1, X2)), 0) * self.offset_factor(X1, X2)
+        covariances, shifts = np.empty((2, len(X1), len(X2)))
+        factor = self.offset_factor(X1, X2)
+        for rows, r, values in self._blocks(X1, X2):
+            covariances[rows] = values
+            shifts[rows] = np.minimum(self.variance, (1 + r) * values) * (r > 0) * factor
+        return covariances, shifts
 
-    def conditioning(self, X1: Floats, X2: Floats) -> Floats:
-        return self.variance + self.shifts(X1, X2)
+    def _blocks(self, X1: Floats, X2: Floats) -> Iterator[tuple[slice, Floats, Floats]]:
+        """Some rows, their distances in lengthscales, and their values."""
+        height = 1 + BLOCK // len(X2)
+        for rows in (slice(start, start + height) for start in range(0, len(X1), height)):
+            r = cdist(X1[rows], X2) / self.lengthscale
+            factor, (values, *lower) = MATERN.get(self.name, (0, [1.0]))
+            s = r * factor**0.5 if factor else r * r / 2
+            for coefficient in lower:
+                values = values * s + coefficient
+            yield rows, r, self.variance * values * np.exp(-np.minimum(s, NEGLIGIBLE)) * (s < NEGLIGIBLE)
 
     def require_within(self, precision: Precision, *inputs: Floats) -> None:
         if not all(precision.tiny < value**2 < 1 / precision.tiny for value in (self.lengthscale, self.variance)):
@@ -73,7 +88,7 @@ class Regression:
 
     def __init__(self, kernel: Kernel, X: Floats, y: Floats, noise: float) -> None:
         self.kernel, self.X, self.y, self.noise = kernel, X, y, noise
-        A = kernel(X, X)
+        A, self.shifts = kernel.with_shifts(X, X)
         A.flat[:: len(X) + 1] += noise
         # No entry is negative, so the largest ratio in a step of the power method bounds the 2-norm from above.
         sums = A.sum(axis=1)
@@ -100,10 +115,6 @@ class Regression:
         return -float(self.y @ self.coefficients + log_determinant + len(self.y) * np.log(2 * np.pi)) / 2
 
     @cached_property
-    def shifts(self) -> Floats:
-        return self.kernel.shifts(self.X, self.X)
-
-    @cached_property
     def pull(self) -> float:
         """The length of the coefficients, as a solver's errors meet it. Spread over many rows, they mostly cancel."""
         return float(np.linalg.norm(self.coefficients)) * min(1, 8 / len(self.y) ** 0.5)
@@ -125,14 +136,14 @@ class Posterior:
 
     def __init__(self, data: Regression, targets: Floats) -> None:
         self.data, self.targets = data, targets
-        self._cross = data.kernel(data.X, targets)
+        self._cross, self._of_cross = data.kernel.with_shifts(data.X, targets)
         self.weights = data.solve(self._cross)
         self.mean: Floats = self._cross.T @ data.coefficients
         self._leverage = 1 + np.linalg.norm(self.weights, axis=0)
 
     @cached_property
     def covariance(self) -> Floats:
-        return self.data.kernel(self.targets, self.targets) - self._cross.T @ self.weights
+        return self._prior[0] - self._cross.T @ self.weights
 
     @cached_property
     def mean_conditioning(self) -> Floats:
@@ -142,14 +153,16 @@ class Posterior:
 
     @cached_property
     def covariance_conditioning(self) -> Floats:
-        half = (self._of_cross + self._of_data / 2).T @ np.abs(self.weights)
-        shifted = half + half.T + self.data.kernel.shifts(self.targets, self.targets)
-        bound: Floats = np.outer(self.data.norm * self._leverage, self._leverage) + shifted
+        # One product gives the solver's part, and the shifts of the data with their transpose.
+        moved, sizes = self._of_cross + self._of_data / 2, np.abs(self.weights)
+        left, right = [moved, sizes, self.data.norm * self._leverage], [sizes, moved, self._leverage]
+        bound: Floats = np.vstack(left).T @ np.vstack(right)
+        bound += self._prior[1]
         return bound
 
     @cached_property
-    def _of_cross(self) -> Floats:
-        return self.data.kernel.shifts(self.data.X, self.targets)
+    def _prior(self) -> tuple[Floats, Floats]:
+        return self.data.kernel.with_shifts(self.targets, self.targets)
 
     @cached_property
     def _of_data(self) -> Floats:

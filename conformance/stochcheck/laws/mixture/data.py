@@ -5,7 +5,7 @@ import numpy as np
 from stochcheck.arrays import Floats
 from stochcheck.laws.mixture.continuous import Gaussian, Tweedie
 from stochcheck.laws.mixture.family import Family
-from stochcheck.laws.mixture.oracle import Mixture
+from stochcheck.laws.mixture.oracle import Mixture, Scores
 
 LEVELS = np.array([0.6, 0.03, 0.9, 1e-6, 0.3, 1 - 1e-7])
 OUTLIERS = np.array([45.0, 2000.0])
@@ -21,8 +21,9 @@ FARTHEST = -1e8
 """The lowest log-density that is asked for. At a Weibull's outliers it would otherwise overflow."""
 
 
-def points(right: Mixture, *, unsupported: bool = False) -> Floats:
-    """Values all over each component, whatever its weight, and far beyond. `unsupported` adds some outside them all."""
+def points(right: Mixture, *, unsupported: bool = False) -> tuple[Floats, Scores]:
+    """Values all over each component, whatever its weight, and far beyond, with their scores. `unsupported` adds some
+    outside them all."""
     near = np.concatenate([_quantiles(one, LEVELS) for one in right.components])
     far = [_beyond(right, near, OUTLIERS), _beyond(right, near, -OUTLIERS[:1])]
     if right.counts:
@@ -33,8 +34,9 @@ def points(right: Mixture, *, unsupported: bool = False) -> Floats:
     x = x[np.isfinite(x) & ((x != 0) | _defined_at_zero(right))]
     # Outside the support the log-density is exactly -inf. Inside it, that would be an overflow.
     outside = ~np.any([one.admits(x) for _, one in right.present], axis=0) | right.counts
-    log_density = right.scores(x).log_density
-    return np.extract((log_density > FARTHEST) | (unsupported & outside & (log_density == -np.inf)), x)
+    scores = right.scores(x)
+    kept = (scores.log_density > FARTHEST) | (unsupported & outside & (scores.log_density == -np.inf))
+    return x[kept], scores[kept]
 
 
 def sample(right: Mixture, rows: int, weighted: bool, outlier: float, layout: int) -> tuple[Floats, Floats]:

@@ -49,7 +49,7 @@ def edge_of_support(subject: Subject, model: Model) -> Claims:
     """At 0, a density that starts there may count as 0 or as its limit from above. The log-density is never NaN, and
     the other rows are not disturbed."""
     right = Mixture.of(model).held_in(subject.precision)
-    x = np.append(0.0, points(right))
+    x = np.append(0.0, points(right)[0])
     scores = right.scores(x)
     claim = comparison("mixture_log_density", subject.mixture_log_density(model, x), scores, x)
     limits = np.log(right.weights) + [one.log_density_towards_zero() for one in right.components]
@@ -69,8 +69,7 @@ def _sums_of_subsets(logs: Floats) -> Floats:
 
 def against_oracle(subject: Subject, operation: str, model: Model) -> Claims:
     right = Mixture.of(model).held_in(subject.precision)
-    x = points(right)
-    scores = right.scores(x)
+    x, scores = points(right)
     # Code that squeezes or broadcasts can be right on many rows and wrong on one.
     for rows in (slice(None), slice(1))[: 1 + (len(right.components) <= 2)]:
         yield comparison(operation, subject.call(operation, model, x[rows]), scores, x, rows)

@@ -55,11 +55,10 @@ def object_scores(subject: Subject, model: Model) -> Claims:
     """`density`, `log_density`, `component_log_density` and `posterior` are right, in their scalar and their `seq_`
     forms. A component's log-density does not depend on its weight, even if that is 0."""
     right = Mixture.of(model).held_in(subject.precision)
-    x = points(right)
-    for driver, some in ((drivers.seq_scores, x), (drivers.scalar_scores, x[:: -(len(x) // 4 + 1)])):
-        scores = right.scores(some)
-        answers = drive(subject, driver, model, as_given(right, some))
-        yield from (score_claim(member, answer, scores, some) for member, answer in answers.items())
+    x, scores = points(right)
+    for driver, rows in ((drivers.seq_scores, np.s_[:]), (drivers.scalar_scores, np.s_[:: -(len(x) // 4 + 1)])):
+        answers = drive(subject, driver, model, as_given(right, x[rows]))
+        yield from (score_claim(member, answer, scores[rows], x[rows]) for member, answer in answers.items())
 
 
 def score_claim(member: str, answer: Any, scores: Scores, x: Floats) -> Comparison:

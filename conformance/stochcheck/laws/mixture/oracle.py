@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -38,6 +39,9 @@ class Scores:
     """Zeros in a row that nothing supports."""
     doubt: Floats
     """The relative conditioning of the posterior."""
+
+    def __getitem__(self, rows: Any) -> "Scores":
+        return Scores(*(values[rows] for values in vars(self).values()))
 
 
 @dataclass(frozen=True)

@@ -146,7 +146,7 @@ def unsupported_rows(subject: Subject, operation: str, model: Model) -> Claims:
     right = Mixture.of(model).held_in(subject.precision)
     # Code that refuses a fraction may still answer for a count outside the support, so each gets a call.
     for strays in ([], [1.5]) if right.counts else ([-2.0],):
-        x = np.append(points(right, unsupported=True), strays)
+        x = np.append(points(right, unsupported=True)[0], strays)
         scores = right.scores(x)
         unsupported = scores.log_density == -np.inf
         claim = unless_nan(comparison(operation, subject.call(operation, model, x), scores, x), unsupported)
