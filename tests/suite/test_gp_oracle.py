@@ -7,9 +7,10 @@ from scipy import integrate, stats
 
 from stochcheck.engine.cases import generate
 from stochcheck.evidence.precision import FLOAT32, FLOAT64
+from stochcheck.evidence.tolerance import ROUNDINGS
 from stochcheck.laws.gp import cases
 from stochcheck.laws.gp.normal import JITTER, Normal
-from stochcheck.laws.gp.oracle import Kernel, Posterior, Regression
+from stochcheck.laws.gp.oracle import KERNELS, Kernel, Posterior, Regression
 from stochcheck.laws.gp.problem import Problem
 from stochcheck.spec import Abstain, Integer
 
@@ -20,7 +21,13 @@ SMOOTHNESS = {"matern12": 0.5, "matern32": 1.5, "matern52": 2.5}
 ORACLE_ROUNDINGS = 4
 
 SMALL = cases.POSTERIOR.but(points=Integer(1, 10), targets=Integer(1, 4))
-PROBLEMS = [Problem.of(**case) for case in generate(SMALL, 8, [1])]
+BEYOND = [{"dimensions": 50}, {"noise_ratio": 0.0}, {"gap": 1e3}, {"gap": 1e7}, {"noise_ratio": 0.0, "dimensions": 50}]
+FAR_OUT = [
+    SMALL.complete({"kernel": kernel, "points": 8, "targets": 4, "layout": layout} | far)
+    for layout, kernel in enumerate(KERNELS, 2)
+    for far in BEYOND
+]
+PROBLEMS = [Problem.of(**case) for case in generate(SMALL, 8, [1]) + FAR_OUT]
 
 
 @pytest.fixture(autouse=True)
@@ -78,7 +85,16 @@ def test_the_kernel_bound_covers_scaling_before_subtracting(problem):
     kernel, X, targets = problem.kernel, problem.X, problem.targets
     scaled = Kernel(kernel.name, 1.0, kernel.variance)(X / kernel.lengthscale, targets / kernel.lengthscale)
     right, shifts = kernel.with_shifts(X, targets)
-    assert np.all(np.abs(scaled - right) <= ORACLE_ROUNDINGS * EPS * (kernel.variance + shifts))
+    assert np.all(np.abs(scaled - right) <= ROUNDINGS / 4 * EPS * (kernel.variance + shifts))
+
+
+@pytest.mark.parametrize("name", KERNELS)
+def test_a_matrix_of_many_blocks_has_every_row_in_its_place(name):
+    kernel, X = Kernel(name, 9.0, 3.0), np.random.default_rng(1).normal(size=(cases.LARGE, 50))
+    values, rows = kernel.with_shifts(X, X)[0], [0, 31, 32, 1023, 1024, 1029]
+    np.testing.assert_allclose(values[np.ix_(rows, rows)], floats(exact_kernel(kernel, X[rows], X[rows])), rtol=1e-14)
+    assert np.array_equal(values, kernel(X, X))
+    assert kernel.norm(X) == values.sum(axis=1).max()
 
 
 def test_the_oracle_abstains_only_in_the_precision_that_cannot_factor_the_data():

@@ -168,3 +168,14 @@ def points_on_a_line_read_as_one_point(X, kernel, n, rng):
 def column_of_means_broadcast_over_the_draws(Xtr, ytr, Xte, kernel, n, rng, noise):
     mean, covariance = stochref.gp_posterior(Xtr, ytr, Xte, kernel, noise)
     return mean.reshape(-1, *np.shape(ytr)[1:]) + right(covariance, kernel.variance, n, rng)
+
+
+@fault(PRIOR, "gp.prior_small_calls", profile="default")
+def single_draw_capped_at_a_thousand(X, kernel, n, rng):
+    draws = stochref.gp_prior_sample(X, kernel, n, rng)
+    return draws.clip(-1000, 1000) if n == 1 else draws
+
+
+@fault(PRIOR, "gp.prior_variance", profile="default")
+def second_block_starts_one_late(X, kernel, n, rng):
+    return stochref.gp_prior_sample(X, kernel, n, rng) * (np.arange(len(X)) != 512)

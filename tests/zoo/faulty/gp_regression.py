@@ -139,3 +139,12 @@ def log_determinant_halved_twice(Xtr, ytr, kernel, noise):
 @fault(LIKELIHOOD, "gp.log_marginal_likelihood_accuracy", level="strict")
 def pi_to_seven_digits(Xtr, ytr, kernel, noise):
     return right_likelihood(Xtr, ytr, kernel, noise) + len(ytr) * np.log(np.pi / 3.141593) / 2
+
+
+_points = {}
+
+
+@fault(POSTERIOR, "gp.successive_calls")
+def points_cached_in_single_precision(Xtr, ytr, Xte, kernel, noise):
+    key = (Xtr.shape, Xtr.astype(np.float32).tobytes())
+    return right(_points.setdefault(key, Xtr), ytr, Xte, kernel, noise)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from stochcheck.laws.gp.oracle import KERNELS
 from stochcheck.spec import Case, Choice, Integer, Layout, Real, Space
-from stochcheck.spec.space import significant
+from stochcheck.spec.space import Axis, significant
 
 YEARS, TIMESTAMPS = 2020.0, 1.7e9
 
@@ -20,6 +20,10 @@ def _lengthscale_and_noise(case: Case) -> Case:
     if case.get("noise_ratio") == 0:  # Without noise, only points that lie well apart make a problem at all.
         derived |= {"spacing": max(case["spacing"], 2.0), "repeats": False}
     return derived
+
+
+def is_costly(case: Case) -> bool:
+    return bool(max(case["points"], case.get("targets", 0)) > SIZES.high)
 
 
 def _held(value: float) -> Real:
@@ -47,7 +51,7 @@ _POINTS = Space(
         "layout": Layout(),
     },
     derive=_lengthscale_and_noise,
-    costly=lambda case: LARGE in (case.get("points"), case.get("targets")),
+    costly=is_costly,
 )
 
 PAIRS = _POINTS.but(targets=SIZES)
@@ -61,6 +65,19 @@ ORDINARY_PRIOR = Space(
     derive=_lengthscale_and_noise,
 ).but(reach=_held(1.5), spacing=_held(0.8), variance=_held(2.0))
 ORDINARY = ORDINARY_PRIOR.but(targets=Integer(1, 8), noise_ratio=_held(0.05))
+
+
+def at_every_scale(space: Space) -> Space:
+    """An ordinary space at any size and in any units, for requirements on how calls follow one another."""
+    axes: dict[str, Axis] = {
+        "points": Integer(1, 64),
+        "targets": Integer(1, 64),
+        "reach": Real(1e-3, 1e3, plain=1.5),
+        "variance": Real(0.01, 1e10, plain=2.0),
+        "noise_ratio": Real(0.01, 1, plain=0.05, beyond=[0.0]),
+    }
+    return replace(space, axes={name: axes.get(name, axis) for name, axis in space.axes.items()})
+
 
 # The bounds grow with offset / lengthscale times the size and conditioning of the data. These keep them tight.
 TIGHT_TIMESTAMPS = POSTERIOR.but(
@@ -88,6 +105,11 @@ SPARSE_POINTS = MANY_POINTS | {"dimensions": 3, "spacing": 1.0}
 # Well conditioned even in single precision: a few lengthscales across, yet with few close neighbours.
 AIRY: Case = {"dimensions": 5, "spacing": 2.0, "variance": 3.0, "noise_ratio": 1.0, "layout": 1}
 AIRY_POINTS, AIRY_TARGETS = AIRY | {"points": LARGE, "targets": 9}, AIRY | {"points": 9, "targets": LARGE}
+AIRY_YEARS = AIRY_POINTS | {"offset": YEARS}
+# Close enough for an error in the distances to tell, and noisy enough for single precision to show it.
+MANY_YEARS = AIRY_YEARS | {"dimensions": 2, "spacing": 0.5}
+# Libraries have a route for middling sizes too, which the sweep meets only by chance.
+HUNDREDS = _SCATTERED | {"points": 260, "targets": 130, "dimensions": 2, "spacing": 1.5, "noise_ratio": 0.3}
 
 EXTREME = POSTERIOR.but(
     points=Integer(1, 24),

@@ -6,10 +6,11 @@ from functools import cache, partial
 from typing import Any
 
 import numpy as np
+from scipy.spatial.distance import cdist
 from scipy.special import chdtr, chdtrc
 
 from stochcheck.arrays import Floats, Ints
-from stochcheck.laws.common.dependence import SIDE, pair_view
+from stochcheck.laws.common.dependence import SIDE, disjoint_pairs, pair_view
 from stochcheck.laws.common.sampler import Sampler, require_of_sampler
 from stochcheck.laws.gp import cases
 from stochcheck.laws.gp.law import law
@@ -31,6 +32,9 @@ PRIOR_CALL_COST, POSTERIOR_CALL_COST = 1500.0, 3000.0
 
 MOST_SEEN = 64
 """Of a longer draw, only this many positions are judged. They are jointly normal too."""
+
+SEAMS = (128, 256, 500, 512, 1000, 1024)
+"""Where code that works in blocks starts a new one."""
 
 PILOT_VALUES = 1 << 14
 """The size of the sample that chooses where to look. It is never counted."""
@@ -54,7 +58,7 @@ class Process:
     def of(cls, subject: Subject, operation: str, problem: Problem) -> "Process":
         kernel, X, prior = problem.kernel, problem.X, operation == "gp_prior_sample"
         size = len(X if prior else problem.targets)
-        seen = np.linspace(0, size - 1, min(size, MOST_SEEN)).round().astype(int)
+        seen = _positions(X if prior else problem.targets)
         if prior:
             normal = Normal.prior(kernel, X, seen, subject.precision)
         else:
@@ -80,7 +84,7 @@ class Process:
                 arguments,
                 lambda: STANDARD,
                 cost=DRAW_COST + size,
-                call_cost=PRIOR_CALL_COST if prior else POSTERIOR_CALL_COST,
+                call_cost=PRIOR_CALL_COST + size**2 if prior else POSTERIOR_CALL_COST + (len(X) + size) ** 2,
                 shape=(size,),
                 neighbours=neighbours,
             ),
@@ -89,6 +93,10 @@ class Process:
             kernel.variance,
             hidden=0 if prior or len(X) <= MOST_SEEN else len(X),
         )
+
+    @property
+    def is_large(self) -> bool:
+        return max(self.hidden, self.sampler.width) > MOST_SEEN
 
     def along(self, directions: Floats, sample: Floats) -> Floats:
         """The centred draws along each direction: (directions, draws)."""
@@ -102,6 +110,19 @@ class Process:
         return Experiment(
             lambda n: self.along(directions, made.draw(n)), views, made.cost + self.hidden, made.width + self.hidden
         )
+
+
+def _positions(X: Floats) -> Ints:
+    """Both sides of each seam and some positions all along, each with the nearest other point.
+
+    Without the neighbours, those of a large case would lie too far apart to show a covariance.
+    """
+    if len(X) <= MOST_SEEN:
+        return np.arange(len(X))
+    seams = [position for seam in SEAMS if seam < len(X) for position in (seam - 1, seam)]
+    chosen = np.append(seams, np.linspace(0, len(X) - 1, MOST_SEEN // 2 - len(seams))).round().astype(int)
+    distances = cdist(X[chosen], X)
+    return np.union1d(chosen, np.where(distances > 0, distances, np.inf).argmin(axis=1))
 
 
 def variances(process: Process) -> Experiment:
@@ -131,6 +152,13 @@ def variances(process: Process) -> Experiment:
         ]
         views.append(
             View.of("squared lengths along directions of almost no variance", cells, excess, squared_length(faint))
+        )
+    if process.is_large and normal.whitened(0, FAIR).size:
+        # The checks of independence leave out large sizes, which are costly. Here their draws are at hand.
+        side = normal.projection_cells(groups[0][:, 0]).coarsened(2)
+        views += pair_view("successive draws", side, side, lambda s: disjoint_pairs(side.locate(s[0]), 1))
+        views += pair_view(
+            "a call's halves", side, side, lambda s: disjoint_pairs(side.locate(s[0]), max(1, len(s[0]) // 2))
         )
     loose = not normal.whitened(0, FAIR).size and normal.excess.diagonal().min() > 1e-3 * process.prior_variance
     return replace(process.experiment(np.hstack(groups), views), loose=loose)
@@ -244,12 +272,13 @@ def _declare(name: str, formula: str, whole: Space, ordinary: Space, *large: Cas
     operation = f"gp_{name}_sample"
 
     @law.statistical(
-        cases.with_examples(whole.but(density=0.7), cases.SINGULAR, *large),
+        cases.with_examples(whole.but(density=0.7), cases.SINGULAR, cases.HUNDREDS, cases.AIRY_YEARS, *large),
         operation,
         formula=formula,
         name=f"{name}_variance",
         statement=f"""Along the eigenvectors of the {name} covariance, draws have its eigenvalues as their variances.
-            Where an eigenvalue is nearly zero, they show no more than the allowed jitter.""",
+            Where an eigenvalue is nearly zero, they show no more than the allowed jitter. At large sizes, the draws of
+            a call are also independent of each other.""",
     )
     def variance(subject: Subject, **case: Any) -> Experiment:
         return variances(Process.of(subject, operation, Problem.of(**case)))
@@ -267,7 +296,8 @@ def _declare(name: str, formula: str, whole: Space, ordinary: Space, *large: Cas
         return joint_law(Process.of(subject, operation, Problem.of(**case)))
 
     cheap = {axis: 8 for axis in ("points", "targets") if axis in ordinary.axes}
-    require_of_sampler(law, ordinary, operation, partial(_summarised, operation), cheap, prefix=f"{name}_")
+    scaled = cases.at_every_scale(ordinary)
+    require_of_sampler(law, scaled, operation, partial(_summarised, operation), cheap, prefix=f"{name}_")
 
 
 _declare("prior", "f ~ N(0, K)", cases.PRIOR, cases.ORDINARY_PRIOR, cases.MANY_POINTS, cases.AIRY_POINTS)

@@ -7,6 +7,7 @@ from stochcheck.evidence.tolerance import Comparison
 from stochcheck.laws.gp.cases import (
     AIRY_POINTS,
     AIRY_TARGETS,
+    HUNDREDS,
     LIKE_SHAPES,
     MANY_POINTS,
     MANY_TARGETS,
@@ -28,7 +29,14 @@ DEFINITIONS = {
 
 TEN_SECONDS_APART = {"offset": TIMESTAMPS, "reach": 1e-3}
 CASES = with_examples(
-    PAIRS.but(density=0.5), TEN_SECONDS_APART, *LIKE_SHAPES, MANY_POINTS, MANY_TARGETS, AIRY_POINTS, AIRY_TARGETS
+    PAIRS.but(density=0.5),
+    TEN_SECONDS_APART,
+    *LIKE_SHAPES,
+    HUNDREDS,
+    MANY_POINTS,
+    MANY_TARGETS,
+    AIRY_POINTS,
+    AIRY_TARGETS,
 )
 
 MOST_AGAINST_THEMSELVES = 64

@@ -3,6 +3,7 @@
 Every bound is a `conditioning`: the change, in units of eps, from rounding the inputs and terms once.
 """
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -23,6 +24,11 @@ KERNELS = ("rbf", *MATERN)
 
 MOST_INVERTED = 256
 """For more points than this, a bound on a trace is not worth an inverse."""
+
+SKEW = 2 / 3e-3 / ROUNDINGS
+"""SciPy's default eigensolver (MRRR) treats eigenvalues 0.3% apart as distinct, so two eigenvectors may be 1 / 0.003
+roundings from orthogonal. That moves u' A^-1 v by twice as many roundings of sqrt(u' A^-1 u v' A^-1 v), however well
+conditioned A is. That is a bound and not one rounding, so it gets no further margin."""
 
 BLOCK = 1 << 15
 """A large matrix is made in parts of this many entries, whose intermediate values stay in the processor's cache."""
@@ -58,7 +64,10 @@ class Kernel:
         At r lengthscales the slope of each kernel is at most the variance, and at most (1 + r) times its value.
         """
         covariances, shifts = np.empty((2, len(X1), len(X2)))
-        factor = self.offset_factor(X1, X2)
+        # An offset lies along one axis, where each of two points is rounded by half an ulp at most three times: on
+        # entry, and by two scalings. That count is known, so 8 roundings cover it in place of the usual 64.
+        factor, extent = self.offset_factor(X1, X2), np.ptp(np.vstack([X1, X2]), axis=0).max() / self.lengthscale
+        factor = min(factor, 1 + extent + factor * 8 / ROUNDINGS)
         for rows, r, values in self._blocks(X1, X2):
             covariances[rows] = values
             shifts[rows] = np.minimum(self.variance, (1 + r) * values) * (r > 0) * factor
@@ -114,16 +123,21 @@ class Regression:
         log_determinant = np.log(np.abs(self._lu.diagonal())).sum()
         return -float(self.y @ self.coefficients + log_determinant + len(self.y) * np.log(2 * np.pi)) / 2
 
-    @cached_property
-    def pull(self) -> float:
-        """The length of the coefficients, as a solver's errors meet it. Spread over many rows, they mostly cancel."""
-        return float(np.linalg.norm(self.coefficients)) * min(1, 8 / len(self.y) ** 0.5)
+    @property
+    def spread_out(self) -> float:
+        """The share of their worst case that errors of either sign reach. Over many rows, they mostly cancel."""
+        return min(1, 8 / math.sqrt(len(self.y)))
 
     @cached_property
     def likelihood_conditioning(self) -> float:
-        n = len(self.y)
-        trace = np.trace(self.solve(np.eye(n))) if n <= MOST_INVERTED else n * self._inverse_norm
-        moved = (self.norm + self.shifts.sum(axis=1).max()) * (self.coefficients @ self.coefficients + trace)
+        """A change E in A moves the likelihood by (a'Ea - trace(A^-1 E)) / 2."""
+        n, sizes = len(self.y), np.abs(self.coefficients)
+        if n <= MOST_INVERTED:
+            inverse = self.solve(np.eye(n))
+            trace, of_shifts = np.trace(inverse), np.sum(self.shifts * np.abs(inverse))
+        else:  # No row of the inverse is longer than its norm.
+            trace, of_shifts = n * self._inverse_norm, np.linalg.norm(self.shifts, axis=1).sum() * self._inverse_norm
+        moved = self.norm * (sizes @ sizes + trace) + (sizes @ self.shifts @ sizes + of_shifts) / 2
         return float(moved + abs(self.log_marginal_likelihood) + n)
 
 
@@ -140,6 +154,7 @@ class Posterior:
         self.weights = data.solve(self._cross)
         self.mean: Floats = self._cross.T @ data.coefficients
         self._leverage = 1 + np.linalg.norm(self.weights, axis=0)
+        self._explained = np.sqrt(np.abs(np.einsum("ij,ij->j", self._cross, self.weights)))
 
     @cached_property
     def covariance(self) -> Floats:
@@ -147,16 +162,17 @@ class Posterior:
 
     @cached_property
     def mean_conditioning(self) -> Floats:
-        shifted = (self._of_cross + self._of_data).T @ np.abs(self.data.coefficients)
-        bound: Floats = self.data.norm * self.data.pull * self._leverage + shifted
+        data, a = self.data, self.data.coefficients
+        solved = data.norm * np.linalg.norm(a) * self._leverage + SKEW * np.sqrt(abs(data.y @ a)) * self._explained
+        bound: Floats = data.spread_out * solved + (self._of_cross + self._of_data).T @ np.abs(a)
         return bound
 
     @cached_property
     def covariance_conditioning(self) -> Floats:
         # One product gives the solver's part, and the shifts of the data with their transpose.
         moved, sizes = self._of_cross + self._of_data / 2, np.abs(self.weights)
-        left, right = [moved, sizes, self.data.norm * self._leverage], [sizes, moved, self._leverage]
-        bound: Floats = np.vstack(left).T @ np.vstack(right)
+        left = np.vstack([moved, sizes, self.data.norm * self._leverage, SKEW * self._explained])
+        bound: Floats = left.T @ np.vstack([sizes, moved, self._leverage, self._explained])
         bound += self._prior[1]
         return bound
 

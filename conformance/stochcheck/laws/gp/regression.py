@@ -11,11 +11,14 @@ from stochcheck.laws.gp.cases import (
     CROWDED,
     DATA,
     FEW_POINTS,
+    HUNDREDS,
     LIKE_SHAPES,
     MANY_POINTS,
     MANY_TARGETS,
+    MANY_YEARS,
     ORDINARY,
     POSTERIOR,
+    SIZES,
     with_examples,
 )
 from stochcheck.laws.gp.law import law
@@ -24,6 +27,7 @@ from stochcheck.laws.gp.problem import Problem
 from stochcheck.spec import RNG, Claims, Subject, close, numbers, parts
 
 MEAN, COVARIANCE = "the posterior mean", "the posterior covariance"
+EXAMPLES = (FEW_POINTS, *LIKE_SHAPES, CROWDED, HUNDREDS, MANY_POINTS, AIRY_POINTS)
 
 
 def ask_posterior(subject: Subject, problem: Problem) -> tuple[Floats, Floats]:
@@ -65,7 +69,7 @@ def against_oracle(subject: Subject, operation: str, problem: Problem) -> list[C
 
 
 @law.numerical(
-    with_examples(POSTERIOR, FEW_POINTS, *LIKE_SHAPES, CROWDED, MANY_POINTS, MANY_TARGETS, AIRY_POINTS, AIRY_TARGETS),
+    with_examples(POSTERIOR, *EXAMPLES, MANY_TARGETS, AIRY_TARGETS),
     "gp_posterior",
     formula="mean = K*' A^-1 y; covariance = K** - K*' A^-1 K*; A = K + noise I",
     sharpen=True,
@@ -76,7 +80,7 @@ def posterior(subject: Subject, **case: Any) -> Claims:
 
 
 @law.numerical(
-    with_examples(DATA.but(density=0.5), FEW_POINTS, *LIKE_SHAPES, CROWDED, MANY_POINTS, AIRY_POINTS),
+    with_examples(DATA.but(density=0.5), *EXAMPLES, MANY_YEARS),
     "gp_log_marginal_likelihood",
     formula="-(y' A^-1 y + log det A + n log(2 pi)) / 2",
     sharpen=True,
@@ -86,4 +90,6 @@ def log_marginal_likelihood(subject: Subject, **case: Any) -> Claims:
     yield from against_oracle(subject, "gp_log_marginal_likelihood", Problem.of(**case))
 
 
-require_unchanged_arguments(law, ORDINARY, lambda **case: Problem.of(**case).arguments() | {"n": 3, "rng": RNG})
+require_unchanged_arguments(
+    law, ORDINARY.but(points=SIZES), lambda **case: Problem.of(**case).arguments() | {"n": 3, "rng": RNG}
+)
