@@ -13,7 +13,7 @@ from stochcheck.engine.cases import generate
 from stochcheck.evidence.precision import FLOAT32, FLOAT64
 from stochcheck.laws.mixture import cases, data
 from stochcheck.laws.mixture.answers import read_model
-from stochcheck.laws.mixture.continuous import Gamma, Gaussian
+from stochcheck.laws.mixture.continuous import Gamma, Gaussian, Tweedie
 from stochcheck.laws.mixture.counts import Binomial, Poisson
 from stochcheck.laws.mixture.law import EXAMPLE
 from stochcheck.laws.mixture.oracle import FAMILIES, Mixture
@@ -37,13 +37,41 @@ def step_of(mixture, x):
     return mixture.step(np.array(x), np.ones(len(x)), FLOAT64)
 
 
-@pytest.mark.parametrize("shape", [0.1, 3.0, 80.0])
+@pytest.mark.parametrize("shape", [0.1, 3.0, 80.0, 3000.0])
 @pytest.mark.parametrize("family", FAMILIES)
 def test_log_densities_agree_with_scipy(family, shape):
     mixture = two_of(family, shape)
     x, _ = data.points(mixture, unsupported=True)
     expected = plain.mixture_log_density(mixture.plain(), x)
     np.testing.assert_allclose(mixture.scores(x).log_density, expected, rtol=1e-10, atol=1e-10)
+
+
+@pytest.mark.parametrize("families", [*FAMILIES, *cases.ENDS])
+def test_eighty_components_and_the_ends_of_parameters_agree_with_scipy(families):
+    mixture = Mixture.of(cases.build(families, 80, separation=0.5, layout=5))
+    x, scores = data.points(mixture)
+    x, scores = x[::40], scores[::40]
+    np.testing.assert_allclose(scores.log_density, plain.mixture_log_density(mixture.plain(), x), rtol=1e-10)
+    np.testing.assert_allclose(scores.posterior, plain.mixture_posterior(mixture.plain(), x), atol=1e-10)
+    assert mixture.partition(FLOAT64, 32).probabilities.max() < (
+        0.6 if "(" in families else 0.3 if mixture.counts else 0.06
+    )
+
+
+@pytest.mark.parametrize(("end", "value"), list(zip(cases.AT_ENDS, (0, 0, 6, 1, 1), strict=True)))
+def test_a_count_at_the_end_of_its_parameter_has_one_value(end, value):
+    mixture, x = Mixture.of(cases.build(end, 1)), np.arange(-1.0, 9)
+    assert np.array_equal(mixture.scores(x).log_density, np.where(x == value, 0, -np.inf))
+    assert np.array_equal(mixture.tails(x), [x >= value, x < value])
+    assert step_of(mixture, [value] * 3).points == [0]
+
+
+@pytest.mark.parametrize("p", [1.1, 1.5, 1.9])
+@pytest.mark.parametrize("rate", [0.05, 20.0, 200.0])
+def test_the_short_tweedie_series_is_the_proven_one(rate, p):
+    one, x = Tweedie(3.0, 3.0 ** (2 - p) / ((2 - p) * rate), p), np.append(0, np.geomspace(1e-20, 1e5, 200))
+    (found, conditioning), right = one.score(x), one.law.logpdf(x)
+    assert np.all(np.abs(found - right) <= 16 * FLOAT64.eps * np.maximum(conditioning, np.abs(right)))
 
 
 @pytest.mark.parametrize("family", FAMILIES)

@@ -165,3 +165,15 @@ def one_uniform_picks_the_component_and_the_value(model, n, rng):
 @fault(RNG, "mixture.extreme_draws", level="strict")
 def tiny_scales_floored(model, n, rng):
     return right(reread(model, "gaussian", lambda c: {"variance": max(c["variance"], 1e-15)}), n, rng)
+
+
+@fault(RNG, "mixture.one_family")
+def weibulls_picked_evenly(model, n, rng):
+    alike = all(c["family"] == "weibull" for c in model["components"]) and len(model["weights"]) > 2
+    even = {"weights": np.ones(len(model["weights"])) / len(model["weights"])}
+    return right(model | even if alike else model, n, rng)
+
+
+@fault(RNG, "mixture.independence")
+def lognormals_come_sorted(model, n, rng):
+    return drawing("lognormal", lambda *arguments: np.sort(plain.draw(*arguments)), model, n, rng)

@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 from scipy.special import logsumexp
 
@@ -145,3 +147,30 @@ def fractions_truncated_to_counts(model, x):
 def weights_and_components_zipped_to_the_shorter(model, x):
     size = min(len(model["weights"]), len(model["components"]))
     return plain.mixture_log_density({name: values[:size] for name, values in model.items()}, x)
+
+
+@fault(POSTERIOR, "mixture.edge_of_support")
+def posterior_takes_the_logarithm_of_zero(model, x):
+    gamma = any(one["family"] == "gamma" for one in model["components"])
+    return np.where((x[:, None] == 0) & gamma, np.nan, stochref.mixture_posterior(model, x))
+
+
+@fault(DENSITY, "mixture.log_density", profile="default")
+def lognormal_blocks_all_read_the_first(model, x):
+    lognormal = any(one["family"] == "lognormal" for one in model["components"])
+    return stochref.mixture_log_density(model, np.resize(x[:1024], len(x)) if lognormal else x)
+
+
+@fault(DENSITY, "mixture.log_density", profile="default")
+def categories_held_in_a_signed_byte(model, x):
+    categorical = all(one["family"] == "categorical" for one in model["components"])
+    return stochref.mixture_log_density(model, x.astype(int).astype(np.int8) if categorical else x)
+
+
+_models = {}
+
+
+@fault(DENSITY, "mixture.successive_calls")
+def model_cached_to_nine_decimals(model, x):
+    key = repr(json.loads(json.dumps(model), parse_float=lambda text: round(float(text), 9)))
+    return stochref.mixture_log_density(_models.setdefault(key, model), x)

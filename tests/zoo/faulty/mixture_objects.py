@@ -5,6 +5,7 @@ import numpy as np
 from tests.zoo import fault
 from tests.zoo.correct import mixture_plain as plain
 from tests.zoo.correct.mixture_plain import Accumulator, Distribution, Estimator, Sampler
+from tests.zoo.faulty.mixture_functions import reread
 
 
 def method(base, name, *caught_by, **options):
@@ -153,3 +154,29 @@ def start_splits_evenly(self, x, rng):
 @method(Accumulator, "initialize", "initialize")
 def scalar_start_reseeds_for_every_row(self, x, weight, rng):
     self.seq_initialize([x], np.array([weight]), np.random.RandomState(rng.randint(2**31)))
+
+
+def _refitted(estimator, suff_stat, family, rewrite):
+    """The estimate, with `rewrite(the old component, the new one)` applied to one family."""
+    model = Estimator.estimate(estimator, None, suff_stat).model
+    pairs = zip(estimator.estimators, model["components"], strict=True)
+    return Distribution(
+        model | {"components": [new | rewrite(old, new) if old["family"] == family else new for old, new in pairs]}
+    )
+
+
+@method(Estimator, "estimate", "estimate")
+def deviation_estimated_for_the_variance(self, nobs, suff_stat):
+    return _refitted(self, suff_stat, "gaussian", lambda old, new: {"variance": new["variance"] ** 0.5})
+
+
+@method(Estimator, "estimate", "gains")
+def weibull_never_estimated(self, nobs, suff_stat):
+    return _refitted(self, suff_stat, "weibull", lambda old, new: old)
+
+
+@method(Sampler, "block", "draws")
+def sampler_takes_a_rate_of_zero_for_none(self, size):
+    return plain.mixture_rng(
+        reread(self.model, "poisson", lambda c: {"rate": c["rate"] or 1.0}), size, self.rng
+    ).tolist()

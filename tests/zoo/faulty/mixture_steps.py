@@ -173,3 +173,16 @@ def weibull_shape_never_estimated(model, x, weights):
         return c | {"scale": (r @ x ** c["shape"] / r.sum()) ** (1 / c["shape"])}
 
     return plain.maximise(model, x, plain.mixture_posterior(model, x) * weights[:, None], fit)
+
+
+@fault(STEP, "mixture.em_gains")
+def only_the_first_weibull_is_fitted(model, x, weights):
+    new = right(model, x, weights)
+    for k in [k for k, c in enumerate(model["components"]) if c["family"] == "weibull"][1:]:
+        new["components"][k] = model["components"][k]
+    return new
+
+
+@fault(STEP, "mixture.em_step")
+def a_rate_of_zero_is_started_afresh(model, x, weights):
+    return reread(right(model, x, weights), "poisson", lambda c: {"rate": c["rate"] or 1.0})

@@ -1,25 +1,30 @@
 """The class API of fitting: accumulators and estimators."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from stochcheck.arrays import Floats, Ints
+from stochcheck.arrays import Bools, Floats, Ints
 from stochcheck.evidence.tolerance import Comparison
 from stochcheck.laws.mixture import drivers
-from stochcheck.laws.mixture.cases import models, varying
+from stochcheck.laws.mixture.cases import ALONE, ENDS, each_family, models, varying
 from stochcheck.laws.mixture.data import sample
 from stochcheck.laws.mixture.functions import logarithms
 from stochcheck.laws.mixture.law import Model, law
 from stochcheck.laws.mixture.objects import API, OBJECT, as_given, drive, score_claim
 from stochcheck.laws.mixture.oracle import Mixture, Step
+from stochcheck.laws.mixture.shares import STRAY_SHARE
+from stochcheck.laws.mixture.steps import CLIMB, CLIMBERS, OFF, STARTS, Climb, displace, no_lower
 from stochcheck.spec import Abstain, Case, Choice, Claims, Real, Space, Subject, close, holds, numbers
 from stochcheck.spec.space import Axis
 
 SETS = ("gaussian", "gaussian + gamma", "poisson + geometric")
-ALL_SETS = (*SETS[:2], "exponential + lognormal + weibull + tweedie", "categorical + poisson + geometric", "binomial")
+EXACT = tuple(family for family in ALONE if family not in CLIMBERS)
+ALL_SETS = (*ALONE, SETS[1], "exponential + lognormal + weibull + tweedie", "categorical + poisson + geometric")
+ZEROS = ENDS[:2]
+"""The ends at which a mean is exact. At the others, an estimate can round to just outside its range."""
 DIFFERING: Case = {"families": "gaussian + gamma", "weighted": True}
 OFFSET: Case = {"families": "gaussian", "offset": 1.7e9}
 
@@ -62,8 +67,8 @@ class Fit:
         at = {"component": np.arange(len(expected))}
         return close(quantity, answer, expected, scale=total, conditioning=conditioning, at=at)
 
-    def components(self, route: str, outcome: Any, reference: Any) -> Comparison:
-        """A claim that two statistics estimate the same components, seen at the rows that each accounts for."""
+    def components(self, route: str, outcome: Any, reference: Any) -> Iterator[Comparison]:
+        """Claims that two statistics estimate the same components, seen at the rows that each accounts for."""
         scores = self.step.scores
         expected = numbers(reference["components"], scores.posterior.shape)
         estimates = [one for named in self.step.parameters.values() for one in named.values()]
@@ -72,8 +77,37 @@ class Fit:
         conditioning = 2 * (scores.component_conditioning + of_parameters * (1 + np.abs(expected)))
         at = {"x": self.x[:, None], "component": np.arange(expected.shape[1])}
         seen = np.where((scores.posterior > 0.01) & (self.weights[:, None] > 0), expected, np.nan)
-        quantity = f"the log-density of a component estimated from {route}"
-        return logarithms(quantity, outcome["components"], seen, conditioning, **at)
+        climbers = [k for k, named in self.step.parameters.items() if not named]
+        seen[:, climbers] = np.nan
+        found = numbers(outcome["components"], expected.shape)
+        yield logarithms(f"the log-density of a component estimated from {route}", found, seen, conditioning, **at)
+        # A search compares likelihoods, which fixes its parameters only to the root of a rounding, and not at a tie.
+        for k in climbers:
+            rows, own = self.step.shares[k], self.rows_of(k)
+            ours, theirs, rounding = (rows.expectation(values[own, k]) for values in (found, expected, conditioning))
+            quantity = f"the expected log-likelihood of a component estimated from {route}"
+            yield logarithms(quantity, ours, np.array(theirs), rounding, component=k)
+
+    def rows_of(self, k: int) -> Bools:
+        """Those in which a component has a share."""
+        return np.asarray(self.step.scores.posterior[:, k] * (self.weights / self.weights.sum()) > 0)
+
+    def maximised(self, k: int, answer: Floats) -> Comparison:
+        """A claim that a component is its maximiser, seen at its rows: no attribute is documented to hold a parameter.
+
+        Each parameter may use its tolerance, which moves the log-density by its slope in that parameter.
+        """
+        estimates, own = self.step.parameters[k], (self.step.scores.posterior[:, k] > 0.01) & (self.weights > 0)
+        values: dict[str, Any] = {name: one.value for name, one in estimates.items()}
+        best, x = replace(self.right.components[k], **values), self.x[own]
+        expected, conditioning = best.score(x)
+        scale = np.maximum(1, np.abs(expected))
+        for name, one in estimates.items():
+            sides = (replace(best, **{name: values[name] + step * one.scale}).score(x)[0] for step in (-1e-4, 1e-4))
+            slope = 1 + np.fmax(*(np.abs(side - expected) for side in sides)) / 1e-4
+            scale, conditioning = scale + slope, conditioning + slope * np.max(one.conditioning) / one.scale
+        quantity, at = f"the log-density of an estimated {best.name}", {"x": x, "component": np.array(k)}
+        return close(quantity, answer[own], expected, scale=scale, conditioning=conditioning, at=at)
 
     def agreement(self, outcomes: dict[str, Any]) -> Iterator[Comparison]:
         """Every route gives the right counts and weights, and the components of one pass of `seq_update`."""
@@ -82,15 +116,69 @@ class Fit:
             yield self.shares(f"the counts from {route}", outcome["counts"], self.counts, total)
             yield self.shares(f"the weights estimated from {route}", outcome["weights"], self.counts / total)
             if route != "seq_update":
-                yield self.components(route, outcome, outcomes["seq_update"])
+                yield from self.components(route, outcome, outcomes["seq_update"])
 
 
-@law.numerical(fits(ALL_SETS, OFFSET), OBJECT, formula="count_k = sum_i v_i P(k | x_i)", source=API)
+@law.numerical(fits((*ALL_SETS, *ZEROS), OFFSET), OBJECT, formula="count_k = sum_i v_i P(k | x_i)", source=API)
 def object_update(subject: Subject, model: Model, weighted: bool, layout: int) -> Claims:
     """`seq_update` shares each row's weight by the posterior, and `update`, row by row, gives the same statistics,
     also at rows that only some components support."""
     fit = Fit.of(subject, model, weighted, layout)
     yield from fit.agreement(drive(subject, drivers.updates, *fit.arguments))
+
+
+@law.numerical(
+    models(
+        (*ALL_SETS, *ZEROS),
+        0.25,
+        [OFFSET, {"scale": 1e-3}, *each_family({"weighted": True})],
+        **varying("components", "shape", "scale", "rows", "weighted"),
+    ),
+    OBJECT,
+    formula="theta_k = argmax sum_i v_i P(k | x_i) log f_k(x_i)",
+    source=API,
+)
+def object_estimate(subject: Subject, model: Model, rows: int, weighted: bool, layout: int) -> Claims:
+    """`estimator()`, `seq_update` and `estimate` make one EM step. Each component becomes its exact weighted maximiser,
+    but a Weibull or Tweedie one need only not lower its expected log-likelihood."""
+    fit = Fit.of(subject, model, weighted, layout, rows)
+    outcome = drive(subject, drivers.estimated, *fit.arguments, 1)
+    yield fit.shares("the estimated weights", outcome["weights"], fit.counts / fit.weights.sum())
+    found = numbers(outcome["components"], fit.step.scores.posterior.shape, "the components' log-densities")
+    for k, one in enumerate(fit.right.components):
+        at_own_rows = found[fit.rows_of(k), k]
+        if k in fit.step.points:
+            # A floor may hold the parameter off its end, which costs a binomial that much for each trial.
+            stayed = np.all(np.abs(at_own_rows) <= 2 * STRAY_SHARE * getattr(one, "trials", 1))
+            yield holds(
+                stayed, f"the log-density of an estimated {one.name} at its one value", "0, or nearly", at_own_rows
+            )
+        elif fit.step.parameters.get(k):
+            yield fit.maximised(k, found[:, k])
+        elif k in fit.step.shares:
+            yield no_lower(at_own_rows, one, fit.step.shares[k], k)
+
+
+@law.numerical(models(CLIMBERS, 0.05, STARTS, components=Choice([1]), **OFF), OBJECT, source=API)
+def object_gains(subject: Subject, model: Model, displaced: str, factor: float, weighted: bool, layout: int) -> Claims:
+    """Far from the maximum, successive estimates of a Weibull or Tweedie component gain, as EM steps must."""
+    truth = Mixture.of(model).held_in(subject.precision)
+    x, weights = sample(truth, 60, weighted, 0.0, layout)
+    x, weights, start = x[weights > 0], weights[weights > 0], displace(truth, 0, displaced, factor)
+    climb, rows = Climb(truth.components[0]), start.step(x, weights, subject.precision).shares[0]
+    before, rounding = start.components[0].score(x)
+    conditioning = rows.expectation(rounding + truth.components[0].score(x)[1])
+    # Each count of steps is asked for in turn, since near the maximum there is nothing more to see.
+    for steps in range(1, CLIMB + 1):
+        outcome = drive(subject, drivers.estimated, start.plain(), x, weights, steps)
+        after = numbers(outcome["components"], (len(x), 1))[:, 0]
+        least = np.array(rows.expectation(before) + climb.owed(rows, before, after))
+        yield logarithms(
+            "the mean log-likelihood", np.minimum(rows.expectation(after), least), least, conditioning, step=steps
+        )
+        if climb.is_near:
+            return
+        before = after
 
 
 @law.numerical(fits(ALL_SETS), OBJECT, source=API)
@@ -116,7 +204,7 @@ def object_combine(subject: Subject, model: Model, weighted: bool, layout: int) 
 KEYS: dict[str, list[str | None]] = {"the weights": ["w", None], "the components": [None, "c"], "both": ["w", "c"]}
 
 
-@law.numerical(fits(SETS, shared=Choice(list(KEYS))), OBJECT, source=API)
+@law.numerical(fits((*SETS, *EXACT), shared=Choice(list(KEYS))), OBJECT, source=API)
 def object_keys(subject: Subject, model: Model, weighted: bool, layout: int, shared: str) -> Claims:
     """After `key_merge` and `key_replace`, mixtures that share the first key have pooled counts, and those that share
     the second have pooled components. Nothing else changes, nor does a mixture with other keys."""
@@ -131,11 +219,11 @@ def object_keys(subject: Subject, model: Model, weighted: bool, layout: int, sha
         counts = pooled if weight_key and i < 2 else fit.counts
         yield first.shares(f"the counts of {who}", outcome["counts"], counts, counts.sum())
         yield first.shares(f"the weights of {who}", outcome["weights"], counts / counts.sum())
-        yield first.components(who, outcome, found["combined"] if component_key and i < 2 else alone)
+        yield from first.components(who, outcome, found["combined"] if component_key and i < 2 else alone)
 
 
 @law.numerical(
-    fits(SETS[:2], pseudo_count=Real(0.01, 100, plain=1.0)),
+    fits((*SETS[:2], *EXACT), pseudo_count=Real(0.01, 100, plain=1.0)),
     OBJECT,
     formula="fixed_weights; (c + m q) / (N + m); (c + m / K) / (N + m); c / N",
     source=API,

@@ -1,11 +1,14 @@
 """What must hold of a call, whatever the model: at any size, after any other, and with no harm to its arguments."""
 
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from stochcheck.evidence.precision import FLOAT64
 from stochcheck.laws.common.operations import NUDGE, require_own_answers, require_unchanged_arguments
-from stochcheck.laws.mixture.cases import DOCUMENTED, FEW_SETS, models, varying
+from stochcheck.laws.mixture.cases import ALONE, DOCUMENTED, FEW_SETS, each_family, models, varying
 from stochcheck.laws.mixture.data import sample
 from stochcheck.laws.mixture.functions import comparison
 from stochcheck.laws.mixture.law import Model, law
@@ -56,12 +59,21 @@ def many_rows(subject: Subject, operation: str, model: Model, rows: int, weighte
         yield comparison(operation, subject.call(operation, model, x[chosen]), right.scores(x), x, chosen)
 
 
+SCALES: list[Case] = [{"scale": 1e-3, "shape": 0.05}, {"scale": 1e6, "shape": 300.0}, {"offset": 1.7e9}]
+"""A key that is rounded, or held in single precision, confuses calls only at some scales."""
+
+
 @law.numerical(
-    models(FEW_SETS, 1).only(
+    models(FEW_SETS, 1, **varying("shape", "scale", "offset")).only(
         [
-            {"operation": operation, "families": families, "components": 3, "layout": 1}
+            {"operation": operation, "components": 3, "layout": 1} | case
             for operation in OPERATIONS
-            for families in ("gaussian", DOCUMENTED, "poisson + binomial")
+            for case in [
+                *each_family(),
+                *({"families": families} for families in (DOCUMENTED, "poisson + binomial")),
+                *({"families": "gaussian"} | scale for scale in SCALES),
+                *({"families": family} | scale for family in ("gamma", "poisson") for scale in SCALES[:2]),
+            ]
         ],
         costly=lambda case: case["families"] != "gaussian",
     ),
@@ -70,17 +82,26 @@ def many_rows(subject: Subject, operation: str, model: Model, rows: int, weighte
 def successive_calls(subject: Subject, operation: str, model: Model, layout: int) -> Claims:
     """An answer is right just after a call that differs only in the model's weights, in one of its parameters,
     however slightly, or in the rows."""
-    x, weights = sample(Mixture.of(model), 16, False, 0.0, layout)
-    reweighted = model | {"weights": model["weights"][::-1]}
-    *others, last = model["components"]
-    name = [name for name, value in last.items() if isinstance(value, float)][-1]
-    nudged = reweighted | {"components": [*others, last | {name: last[name] / NUDGE}]}
-    for one, rows in ((model, x), (reweighted, x), (nudged, x), (nudged, np.append(x[1:], x[1]))):
-        right = Mixture.of(one).held_in(subject.precision)
+    first = Mixture.of(model).held_in(subject.precision)
+    x, weights = sample(first, 16, False, 0.0, layout)
+    # Single precision allows more than a slight change would show.
+    walk = list(_walk(first, NUDGE if subject.precision is FLOAT64 else 1.03))
+    for right, rows in [*((one, x) for one in walk), (walk[-1], np.append(x[1:], x[1]))]:
         if operation == STEP:
             yield from against_formula(subject, right, rows, weights)
         else:
-            yield comparison(operation, subject.call(operation, one, rows), right.scores(rows), rows)
+            yield comparison(operation, subject.call(operation, right.plain(), rows), right.scores(rows), rows)
+
+
+def _walk(mixture: Mixture, nudge: float) -> Iterator[Mixture]:
+    """Mixtures of the same families, each one change from the last."""
+    yield mixture
+    *others, last = mixture.components
+    yield Mixture(mixture.weights[::-1], mixture.components)
+    for name, value in vars(last).items():
+        if isinstance(value, float):
+            last = replace(last, **{name: value + last.spread * (nudge - 1) if name == "mean" else value / nudge})
+            yield Mixture(mixture.weights[::-1], [*others, last])
 
 
 require_own_answers(law, without=["mixture_object"])
@@ -92,5 +113,5 @@ def _arguments(model: Model, weighted: bool, layout: int, **_: object) -> dict[s
 
 
 require_unchanged_arguments(
-    law, models(("gaussian", DOCUMENTED, "binomial + categorical"), 1, **varying("weighted")), _arguments
+    law, models((*ALONE, DOCUMENTED, "binomial + categorical"), 1, **varying("weighted")), _arguments
 )

@@ -15,10 +15,11 @@ from stochcheck.spec.space import Axis, significant
 # Components take a set's families in turn. Gaussians come often, since many libraries have nothing else.
 CONTINUOUS = ("gaussian", "gamma", "exponential", "lognormal", "weibull", "tweedie")
 COUNTS = ("poisson", "geometric", "binomial", "categorical")
+ALONE = (*CONTINUOUS, *COUNTS)
+"""A library may have only one family, and then declines every set of several. So each requirement tries each alone."""
 DOCUMENTED = "exponential + gamma + gaussian"
 EVERY_SET = (
-    *CONTINUOUS,
-    *COUNTS,
+    *ALONE,
     *["gaussian"] * 8,
     "gaussian + gamma",
     DOCUMENTED,
@@ -49,6 +50,10 @@ WEIGHTS = {"ordinary": None, "zero": 0.0, "rare": 1e-4, "dying": 1e-10, "negligi
 LARGEST_TWEEDIE_RATE = 20.0
 """A plain Tweedie's cost grows with its rate, and its own law covers high ones."""
 
+LARGEST_WEIBULL_SHAPE, MOST_CATEGORIES = 20.0, 15
+HIGHEST_SHAPE = 1000.0
+"""No core range goes higher. Beyond it, the three limits above are ten times theirs."""
+
 
 @dataclass(frozen=True)
 class Place:
@@ -62,6 +67,8 @@ class Place:
     width: float
     chance: float
     """A number from 0 to 1, for the parameter that the place leaves free."""
+    stretch: int
+    """The factor on the families' own limits."""
 
 
 def _component(family: str, place: Place, scale: float, offset: float) -> dict[str, Any]:
@@ -82,13 +89,14 @@ def _component(family: str, place: Place, scale: float, offset: float) -> dict[s
             return {"trials": trials, "p": significant(rate / trials, 4)}
         case "tweedie":
             p = round(1.1 + 0.8 * place.chance, 2)
-            parameters = {"mu": mean, "phi": mean ** (2 - p) / ((2 - p) * min(shape, LARGEST_TWEEDIE_RATE)), "p": p}
+            jumps = min(shape, place.stretch * LARGEST_TWEEDIE_RATE)
+            parameters = {"mu": mean, "phi": mean ** (2 - p) / ((2 - p) * jumps), "p": p}
         case _:
             parameters = {
                 "exponential": {"mean": mean},
                 "gamma": {"shape": shape, "scale": mean / shape},
                 "lognormal": {"log_mean": math.log(mean), "log_variance": math.log1p(1 / shape)},
-                "weibull": {"shape": min(math.sqrt(shape) + 0.1, 20), "scale": mean},
+                "weibull": {"shape": min(math.sqrt(shape) + 0.1, place.stretch * LARGEST_WEIBULL_SHAPE), "scale": mean},
                 "poisson": {"rate": rate},
                 "geometric": {"p": 1 / (1 + max(rate / 3, 0.02))},
             }[family]
@@ -96,8 +104,9 @@ def _component(family: str, place: Place, scale: float, offset: float) -> dict[s
 
 
 def _categories(place: Place) -> list[float]:
-    """Two to fifteen values. Longer lists have one of probability 0, which may be the first or the last."""
-    odds = [1 + (3 * value + place.rank) % 5 for value in range(2 + place.rank + int(7 * place.chance**2))]
+    """Two values or more. Longer lists have one of probability 0, which may be the first or the last."""
+    size = 2 + place.rank + int(7 * place.chance**2) + (place.stretch - 1) * MOST_CATEGORIES
+    odds = [1 + (3 * value + place.rank) % 5 for value in range(size)]
     if len(odds) > 3:
         odds[int(1000 * place.chance) % len(odds)] = 0
     return _thousandths(odds)
@@ -139,11 +148,16 @@ def build(
     described = []
     for k, rank in enumerate(np.argsort(order).tolist()):
         width = 2.0 ** -float(widths[k]) if rank else 1.0
-        place, name = Place(rank, rank * separation, start, width, float(chances[k])), names[k % len(names)]
+        place = Place(rank, rank * separation, start, width, float(chances[k]), 10 if shape > HIGHEST_SHAPE else 1)
+        name = names[k % len(names)]
         family = name.partition("(")[0]
         described.append({"family": family} | _component(family, place, scale, offset) | AT_ENDS.get(name, {}))
     weights = _weights((0.15 + odds).tolist(), WEIGHTS[one_weight], (layout + components - 1) % components)
     return {"weights": weights, "components": described}
+
+
+EACH_LAYOUT = 11
+"""The layout of examples that go through a whole list. The quick profile leaves those to its sweep."""
 
 
 def _form(case: Case) -> str:
@@ -170,8 +184,18 @@ def models(families: Sequence[str], density: float, examples: Sequence[Case] = (
         examples=examples,
         derive=lambda case: {} if "model" in case else {"model": build(**case)},
         form=_form,
+        costly=lambda case: case["layout"] == EACH_LAYOUT,
         density=density,
     )
+
+
+def each_family(*cases: Case) -> list[Case]:
+    """Examples of each family alone. In a thin sweep its one case might have one component, or no row weights."""
+    return [
+        {"families": family, "components": 3, "layout": EACH_LAYOUT} | case
+        for family in ALONE
+        for case in cases or [{}]
+    ]
 
 
 def varying(*names: str) -> dict[str, Axis]:
@@ -216,6 +240,9 @@ LOPSIDED: list[Case] = [
 ]
 """Equal components of unequal weight, a weight that EM has all but removed, and rare events. Code merges, prunes,
 clips and approximates these."""
+
+LEAST_ROWS = Choice([1], beyond=[2000])
+"""The points at which a model is scored are repeated until there are this many."""
 
 DATA: dict[str, Axis] = {
     "rows": Integer(4, 200, beyond=[2000]),

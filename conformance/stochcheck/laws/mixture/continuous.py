@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
-from scipy.special import digamma, gammainc, gammaincc, gammaincinv, ndtr, ndtri, zeta
+from scipy.special import digamma, gamma, gammainc, gammaincc, gammaincinv, ndtr, ndtri, zeta
 
 from stochcheck.arrays import Floats
 from stochcheck.laws.common.special import log_gamma_density, log_poisson
@@ -186,6 +186,11 @@ class Weibull(Family):
     def log_density_towards_zero(self) -> float:
         return _power_towards_zero(self.shape, self.scale)
 
+    def matched(self, rows: Shares) -> Self:
+        mean, variance = (one.value for one in rows.moments(rows.x, rows.x))
+        shape = float(variance / mean**2) ** -0.543  # The usual approximation, good to a few percent from 1 to 10.
+        return replace(self, shape=shape, scale=float(mean / gamma(1 + 1 / shape)))
+
     def mapped(self, factor: float, shift: float) -> Self:
         return replace(self, scale=self.scale * factor)
 
@@ -230,6 +235,10 @@ class Tweedie(Family):
     def near_quantiles(self, levels: Floats) -> Floats:
         """Those of the positive part."""
         return self.law.near_quantiles(levels)
+
+    def matched(self, rows: Shares) -> Self:
+        mean, variance = (float(one.value) for one in rows.moments(rows.x, rows.x))
+        return replace(self, mu=mean, phi=variance / mean**self.p)
 
     def mapped(self, factor: float, shift: float) -> Self:
         return replace(self, mu=self.mu * factor, phi=self.phi * factor ** (2 - self.p))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from stochcheck.arrays import Floats
+from stochcheck.arrays import Floats, Ints
 from stochcheck.laws.mixture.continuous import Gaussian, Tweedie
 from stochcheck.laws.mixture.family import Family
 from stochcheck.laws.mixture.oracle import Mixture, Scores
@@ -37,6 +37,11 @@ def points(right: Mixture, *, unsupported: bool = False) -> tuple[Floats, Scores
     scores = right.scores(x)
     kept = (scores.log_density > FARTHEST) | (unsupported & outside & (scores.log_density == -np.inf))
     return x[kept], scores[kept]
+
+
+def repeated(size: int, least_rows: int) -> Ints:
+    """The positions of `size` points, then random ones up to that many rows. The oracle scores each point once."""
+    return np.append(np.arange(size), np.random.default_rng(size).integers(size, size=max(least_rows - size, 0)))
 
 
 def sample(right: Mixture, rows: int, weighted: bool, outlier: float, layout: int) -> tuple[Floats, Floats]:

@@ -9,13 +9,14 @@ from stochcheck.evidence.partition import BINS
 from stochcheck.evidence.table import GENERIC
 from stochcheck.laws.common.sampler import CALL_COST, Sampler, require_of_sampler
 from stochcheck.laws.mixture.cases import (
-    CONTINUOUS,
-    COUNTS,
+    ALONE,
     EDGES,
     ENDS,
     FEW_SETS,
     HETEROGENEOUS,
+    LOPSIDED,
     TEXTBOOK,
+    each_family,
     models,
     varying,
 )
@@ -52,7 +53,7 @@ def sampler(subject: Subject, model: Model, **_: object) -> Sampler:
         lambda n: (model, n, RNG),
         lambda: right.partition(subject.precision, 32),
         cost=cost,
-        call_cost=2 * CALL_COST,  # Every call reads its model anew.
+        call_cost=max(2, len(right.components)) * CALL_COST,  # Every call reads its model anew.
         support=right.support,
         neighbours=lambda n: [(model | {part: model[part][::-1]}, n, RNG) for part in ("weights", "components")],
         counts=right.counts,
@@ -77,7 +78,7 @@ def whole_law(subject: Subject, model: Model, cells: int = BINS) -> View:
 
 @law.statistical(
     models(
-        [*CONTINUOUS, *COUNTS, "gamma", "poisson"],
+        [*ALONE, "gamma", "poisson"],
         0.6,
         SWITCHES,
         components=Choice([1]),
@@ -97,7 +98,7 @@ def families(subject: Subject, model: Model) -> Experiment:
     models(
         [*FEW_SETS, "gaussian + tweedie", *ENDS],
         0.35,
-        EDGES[:3] + TEXTBOOK,
+        EDGES[:3] + TEXTBOOK + LOPSIDED[2:],
         components=Choice((2, 2, 3, 3, 4, 8), beyond=[80]),
         **varying("shape", "separation", "offset", "one_weight"),
     ),
@@ -108,6 +109,23 @@ def families(subject: Subject, model: Model) -> Experiment:
 def distribution(subject: Subject, model: Model) -> Experiment:
     """The draws follow the whole law: its atoms, its far tails and the gaps between its components."""
     return sampler(subject, model).experiment(whole_law(subject, model))
+
+
+@law.statistical(
+    models(
+        ALONE,
+        0.5,
+        each_family({"one_weight": "zero"}),
+        components=Choice((3, 8), beyond=[80]),
+        **varying("scale"),
+        one_weight=Choice(("ordinary", "zero")),
+    ),
+    DRAW,
+    effort=0.3,
+)
+def one_family(subject: Subject, model: Model) -> Experiment:
+    """The draws of a mixture of several components of one family follow its law, whichever the family."""
+    return sampler(subject, model).experiment(whole_law(subject, model, 32))
 
 
 @law.statistical(
@@ -159,7 +177,13 @@ def _share_directions(cells: Partition, owners: Ints, weights: Floats) -> list[D
 
 require_of_sampler(
     law,
-    models(("gaussian", "gaussian", HETEROGENEOUS, "poisson + binomial"), 1, components=Choice((2, 1, 5))),
+    models(
+        ("gaussian", "gaussian", *ALONE, HETEROGENEOUS, "poisson + binomial", ENDS[0]),
+        1,
+        each_family(),
+        components=Choice((2, 1, 5), beyond=[80]),
+        **varying("shape", "scale"),
+    ),
     DRAW,
     sampler,
     cheap={"families": "gaussian", "components": 3},

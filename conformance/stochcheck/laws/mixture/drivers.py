@@ -115,6 +115,15 @@ def updates(make: Any, model: Any, x: Any, weights: Any) -> dict[str, Any]:
     }
 
 
+def estimated(make: Any, model: Any, x: Any, weights: Any, steps: int) -> dict[str, Any]:
+    """The outcome of some EM steps."""
+    rows = Rows(make, model, x, weights)
+    for _ in range(steps - 1):
+        rows.dist = rows.estimator.estimate(None, rows.gathered().value())
+        rows.estimator = rows.dist.estimator()
+    return rows.outcome(rows.gathered().value())
+
+
 def combinations(make: Any, model: Any, x: Any, weights: Any) -> dict[str, Any]:
     rows = Rows(make, model, x, weights)
     parts = slice(len(x) // 5), slice(len(x) // 5, len(x) // 2), slice(len(x) // 2, None)

@@ -73,6 +73,10 @@ class Family(ABC):
         """The weighted maximum-likelihood parameters. A family that need only climb has none."""
         return {}
 
+    def matched(self, rows: Shares) -> Self:
+        """For a family that need only climb, the member with about the rows' mean and variance."""
+        raise NotImplementedError
+
     def mapped(self, factor: float, shift: float) -> Self:
         """The law of factor X + shift. Only a Gaussian can be shifted, and no count family scaled."""
         raise NotImplementedError

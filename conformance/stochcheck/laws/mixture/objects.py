@@ -11,17 +11,18 @@ from stochcheck.evidence.tolerance import Comparison
 from stochcheck.laws.common.sampler import whole
 from stochcheck.laws.mixture import drivers
 from stochcheck.laws.mixture.cases import (
-    CONTINUOUS,
+    ALONE,
     COUNTS,
     EDGES,
     ENDS,
     FEW_COUNTS,
     FEW_SETS,
     HETEROGENEOUS,
+    LEAST_ROWS,
     models,
     varying,
 )
-from stochcheck.laws.mixture.data import points
+from stochcheck.laws.mixture.data import points, repeated
 from stochcheck.laws.mixture.draws import sampler, whole_law
 from stochcheck.laws.mixture.functions import comparison, logarithms
 from stochcheck.laws.mixture.law import Model, law
@@ -46,17 +47,24 @@ def as_given(right: Mixture, x: Floats) -> Floats | Ints:
 
 
 @law.numerical(
-    models([*FEW_SETS, *ENDS], 0.2, EDGES[1:], components=Integer(1, 5), **varying("shape", "one_weight")),
+    models(
+        [*FEW_SETS, *ALONE, *ENDS],
+        0.2,
+        EDGES[1:],
+        **varying("components", "shape", "scale", "one_weight"),
+        least_rows=LEAST_ROWS,
+    ),
     OBJECT,
     source=API,
     sharpen=True,
 )
-def object_scores(subject: Subject, model: Model) -> Claims:
+def object_scores(subject: Subject, model: Model, least_rows: int) -> Claims:
     """`density`, `log_density`, `component_log_density` and `posterior` are right, in their scalar and their `seq_`
     forms. A component's log-density does not depend on its weight, even if that is 0."""
     right = Mixture.of(model).held_in(subject.precision)
     x, scores = points(right)
-    for driver, rows in ((drivers.seq_scores, np.s_[:]), (drivers.scalar_scores, np.s_[:: -(len(x) // 4 + 1)])):
+    every, few = repeated(len(x), least_rows), np.arange(len(x))[:: -(len(x) // 4 + 1)]
+    for driver, rows in ((drivers.seq_scores, every), (drivers.scalar_scores, few)):
         answers = drive(subject, driver, model, as_given(right, x[rows]))
         yield from (score_claim(member, answer, scores[rows], x[rows]) for member, answer in answers.items())
 
@@ -80,7 +88,7 @@ def score_claim(member: str, answer: Any, scores: Scores, x: Floats) -> Comparis
 
 
 @law.numerical(
-    models((*CONTINUOUS, *COUNTS), 0.15, components=Integer(1, 4), **varying("shape"), n=Integer(5, 20)),
+    models(ALONE, 0.15, components=Integer(1, 4), **varying("shape"), n=Integer(5, 20)),
     OBJECT,
     source=API,
     oracle=False,
@@ -98,7 +106,13 @@ def object_batches(subject: Subject, model: Model, n: int, layout: int) -> Claim
 
 
 @law.statistical(
-    models(("gaussian", HETEROGENEOUS, "poisson + binomial"), 0.1, components=Choice((2, 3))),
+    models(
+        # Values beyond the ranges meet the first family, and it is samplers of counts that change method there.
+        ("poisson", *ALONE, HETEROGENEOUS, "poisson + binomial", *ENDS),
+        0.1,
+        components=Choice((2, 3), beyond=[80]),
+        **varying("shape"),
+    ),
     OBJECT,
     source=API,
     effort=0.3,
@@ -117,7 +131,7 @@ def object_draws(subject: Subject, model: Model) -> Experiment:
 
 @law.numerical(
     models(
-        (*COUNTS, *FEW_COUNTS, "gaussian"),
+        (*COUNTS, *FEW_COUNTS, "gaussian", *ENDS),
         0.2,
         [{"families": families, "components": 2, "shape": 0.5, "separation": 0.2} for families in FEW_COUNTS],
         shape=Real(0.05, 50, plain=3.0),
@@ -136,9 +150,11 @@ def object_enumerator(subject: Subject, model: Model) -> Claims:
         yield holds(refused, "the enumerator of a continuous mixture", "an error", "no error")
         return
     top = max(one.near_quantiles(np.array([1 - 1e-15]))[0] for _, one in right.present)
-    ranked = np.sort(right.scores(np.arange(top + 20)).log_density)[::-1]
+    every = right.scores(np.arange(top + 20))
+    every = every[np.argsort(-every.log_density)]
+    ranked = every.log_density
     wanted = ranked[ranked > np.log(LEAST_ENUMERATED)][:MOST_ENUMERATED]
-    finite = len(wanted) == np.isfinite(ranked).sum()
+    finite = right.support[1] < np.inf and len(wanted) == np.isfinite(ranked).sum()
     pairs = numbers(drive(subject, drivers.enumerated, model, len(wanted) + 5 * int(finite)), None)
     # Values of probability 0 may be listed too, at the end.
     possible = np.flatnonzero(pairs[:, 1] != -np.inf)
@@ -148,4 +164,6 @@ def object_enumerator(subject: Subject, model: Model) -> Claims:
     yield logarithms("an enumerated log-probability", stated, scores.log_density, scores.conditioning, value=values)
     yield holds(len(values) == len(wanted), "the number of values enumerated", str(len(wanted)), len(values))
     place = np.arange(len(wanted))
-    yield logarithms("the log-probability at a place in the order", stated, wanted, scores.conditioning, place=place)
+    # Rounding can swap values, so a place may move by as much as any value that belongs in the list, or is in it.
+    conditioning = max(scores.conditioning.max(), every.conditioning[place].max())
+    yield logarithms("the log-probability at a place in the order", stated, wanted, conditioning, place=place)

@@ -10,6 +10,7 @@ import numpy as np
 from stochcheck.arrays import Floats, Ints
 from stochcheck.evidence.partition import BINS, Partition, levels
 from stochcheck.evidence.precision import Precision
+from stochcheck.evidence.tolerance import ROUNDINGS
 from stochcheck.laws.mixture.continuous import Exponential, Gamma, Gaussian, LogNormal, Tweedie, Weibull
 from stochcheck.laws.mixture.counts import Binomial, Categorical, Geometric, Poisson
 from stochcheck.laws.mixture.family import Family
@@ -53,6 +54,8 @@ class Step:
     shares: dict[int, Shares]
     """For each component whose new parameters are specified, its rows."""
     parameters: dict[int, dict[str, Estimate]]
+    points: list[int]
+    """The components that have mass, and all of it at one value."""
 
 
 @dataclass(frozen=True)
@@ -97,6 +100,9 @@ class Mixture:
     def all_are(self, family: type[Family]) -> bool:
         return all(isinstance(one, family) for one in self.components)
 
+    def replaced(self, k: int, component: Family) -> "Mixture":
+        return Mixture(self.weights, [*self.components[:k], component, *self.components[k + 1 :]])
+
     def reordered(self, order: Ints) -> "Mixture":
         return Mixture(self.weights[order], [self.components[k] for k in order.tolist()])
 
@@ -123,7 +129,10 @@ class Mixture:
         self, x: Floats, weights: Floats, precision: Precision, rows: int = 0, scores: Scores | None = None
     ) -> Step:
         """`rows` is the number that the subject sums over, if x holds only the distinct ones."""
-        scores, summing = scores or self.scores(x), max(1.0, np.sqrt(rows or len(x)) / 8)
+        scores, rows = scores or self.scores(x), rows or len(x)
+        # Where rows repeat, as counts do, a running sum errs the same way each time. On average it is half the total,
+        # so it can lose a quarter of a rounding for each row, and a ratio of two sums a half.
+        summing = max(1.0, np.sqrt(rows) / 8, rows / 2 / ROUNDINGS)
         if not np.isfinite(scores.log_density).all():
             raise Abstain("no component supports one of the rows")
         split = scores.posterior * (weights / weights.sum())[:, None]
@@ -141,7 +150,8 @@ class Mixture:
         if not all(precision.eps * np.max(one.conditioning) < 1e-2 * one.scale for one in estimates):
             raise Abstain(f"rounding in {precision.name} leaves a parameter undetermined")
         conditioning = np.sum(split * scores.doubt, axis=0) + summing
-        return Step(scores, Estimate(masses, 1.0, conditioning), shares, parameters)
+        points = [k for k, one in enumerate(self.components) if one.is_point and masses[k] > LEAST_MASS]
+        return Step(scores, Estimate(masses, 1.0, conditioning), shares, parameters, points)
 
     def tails(self, x: Floats) -> tuple[Floats, Floats]:
         below, above = sum((weight * np.array(one.tails(x)) for weight, one in self.present), np.zeros((2, len(x))))
@@ -161,6 +171,10 @@ class Mixture:
         # Each of many components holds fewer of the cells, and so needs fewer candidates.
         spread = levels(max(cells // len(self.present), 16), 24 if cells > 32 else 12)
         candidates = np.concatenate([one.near_quantiles(spread) for _, one in self.present])
+        if len(self.present) > 16:
+            # Every component is summed at every candidate, so keep only some, and both tails.
+            ordered = np.sort(candidates)
+            candidates = np.concatenate([ordered[:16], ordered[:: len(self.present) // 4], ordered[-16:]])
         if self.counts:
             # The first few counts are rare or common in ways that the approximate quantiles miss.
             return self.cut(np.append(candidates, np.arange(16)) + 0.5, keep, precision, cells)

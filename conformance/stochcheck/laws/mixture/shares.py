@@ -6,6 +6,9 @@ import numpy as np
 
 from stochcheck.arrays import Floats
 
+STRAY_SHARE = 1e-3
+"""A component with less than this share off one value has collapsed. A library's floor may keep as much off it."""
+
 
 @dataclass(frozen=True)
 class Estimate:
@@ -38,6 +41,11 @@ class Shares:
         errors = self.doubt * np.abs(values - mean) + self.summing * np.abs(values) + conditioning
         return float(mean), float(self.shares @ errors)
 
+    def expectation(self, values: Floats) -> float:
+        # A row with a share below any format's resolution cannot have counted, though its score may overflow.
+        felt = self.shares > 1e-30
+        return float(self.shares[felt] @ values[felt])
+
     def mean(self) -> Estimate:
         """The mean of rows that are not negative."""
         mean, conditioning = self.average(self.x, self.x)
@@ -55,4 +63,6 @@ class Shares:
         """Whether nearly all the weight lies on one value, or within a hundredth of `spread`. The maximum is then
         at or near the edge of the parameter space, where libraries rightly step in with floors and refusals."""
         heaviest = self.shares[self.x == self.x[self.shares.argmax()]].sum()
-        return bool(heaviest > 0.999 or self.shares @ (self.x - self.shares @ self.x) ** 2 < (spread / 100) ** 2)
+        return bool(
+            heaviest > 1 - STRAY_SHARE or self.shares @ (self.x - self.shares @ self.x) ** 2 < (spread / 100) ** 2
+        )

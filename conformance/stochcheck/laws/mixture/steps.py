@@ -1,7 +1,7 @@
 """EM: one step against the formula, and many steps against the likelihood."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -13,10 +13,12 @@ from stochcheck.laws.mixture.cases import (
     AXES,
     DATA,
     DOCUMENTED,
+    EACH_LAYOUT,
     EDGES,
     ENDS,
     EVERY_SET,
     FEW_COUNTS,
+    LEAST_ROWS,
     LOPSIDED,
     TEXTBOOK,
     THE_EXAMPLE,
@@ -31,6 +33,7 @@ from stochcheck.laws.mixture.law import EM, Model, law
 from stochcheck.laws.mixture.oracle import Mixture, Step
 from stochcheck.laws.mixture.shares import Shares
 from stochcheck.spec import Abstain, Case, Choice, Claims, Integer, Real, Subject, close
+from stochcheck.spec.space import Axis
 from stochcheck.subjects.faults import Raised
 
 STEP = "mixture_em_step"
@@ -101,54 +104,109 @@ def monotone(subject: Subject, model: Model, rows: int, weighted: bool, layout: 
             return
 
 
-FAR, LEAST_GAIN, CLIMB = 0.1, 0.01, 8
+FAR, LEAST_GAIN = 0.1, 0.01
 """While a component's expected log-likelihood is this much a row below another's, a step must close this share of the
-gap. One damped Newton step does, and so does matching moments. So many steps show a parameter that never moves."""
+gap. A damped Newton step does, and so does matching moments."""
 
-CLIMBING = ("weibull", "tweedie", "weibull + gaussian", "tweedie + gamma")
+CLIMB, MOST_SLOW = 10, 2
+"""So many steps show a parameter that never moves. Where a Hessian is nearly singular a Newton step can gain next to
+nothing, so this many in a row may be slow."""
+
+CLIMBERS = ("weibull", "tweedie")
 DISPLACED = {"scale or mu": ("scale", "mu"), "shape or phi": ("shape", "phi")}
+STARTS: list[Case] = [
+    {"families": families, "displaced": displaced, "factor": factor}
+    for families in CLIMBERS
+    for displaced in DISPLACED
+    for factor in (0.25, 4.0)
+]
+OFF: dict[str, Axis] = {
+    # Neither so skewed that moments say little, nor so narrow that a displaced start has no rows.
+    "shape": Real(1, 10, plain=3.0),
+    "displaced": Choice(list(DISPLACED)),
+    "factor": Choice((0.25, 4.0)),
+    **varying("scale", "weighted"),
+}
 
 
 @law.numerical(
     models(
-        CLIMBING,
-        0.1,
+        (*CLIMBERS, "weibull + gaussian", "tweedie + gamma", "gaussian + tweedie"),
+        0.5,
         [
-            {"families": families, "displaced": displaced, "factor": factor}
-            for families in CLIMBING[:2]
-            for displaced in DISPLACED
-            for factor in (0.25, 4.0)
+            start | other
+            for start in STARTS
+            for other in ({}, {"weighted": True, "layout": EACH_LAYOUT}, {"components": 5, "moved": "last"})
         ],
-        components=Integer(1, 3),
-        # Neither so skewed that moments say little, nor so narrow that a displaced start has no rows.
-        shape=Real(1, 10, plain=3.0),
-        displaced=Choice(list(DISPLACED)),
-        factor=Choice((0.25, 4.0)),
-        **varying("scale", "weighted"),
+        components=Integer(1, 5),
+        moved=Choice(("first", "last")),
+        least_rows=LEAST_ROWS,
+        **OFF,
     ),
     STEP,
-    formula="Q(new) - Q(old) >= (Q(any) - Q(old)) / 100, where that gap exceeds 0.1 a row",
+    formula="Q(new) - Q(old) >= (Q(any) - Q(old)) / 100, where that gap exceeds 0.1 a row, also to the moment fit",
     source=EM,
 )
-def em_gains(subject: Subject, model: Model, displaced: str, factor: float, weighted: bool, layout: int) -> Claims:
-    """Far from the maximum, every step raises a Weibull or Tweedie component's expected log-likelihood, whichever
-    of its parameters is off."""
+def em_gains(
+    subject: Subject,
+    model: Model,
+    moved: str,
+    displaced: str,
+    factor: float,
+    least_rows: int,
+    weighted: bool,
+    layout: int,
+) -> Claims:
+    """Far from the maximum, one of any three steps in a row raises a Weibull or Tweedie component's expected
+    log-likelihood, whichever component it is, and whichever of its parameters is off."""
     truth = Mixture.of(model).held_in(subject.precision)
-    x, weights = sample(truth, 60 * len(truth.components), weighted, 0.0, layout)
-    x, weights, first = x[weights > 0], weights[weights > 0], truth.components[0]
-    moved = {name: getattr(first, name) * factor for name in DISPLACED[displaced] if hasattr(first, name)}
-    current = Mixture(truth.weights, [replace(first, **moved), *truth.components[1:]])
+    x, weights = sample(truth, max(60 * len(truth.components), least_rows), weighted, 0.0, layout)
+    x, weights = x[weights > 0], weights[weights > 0]
+    if not (climbers := [k for k, one in enumerate(truth.components) if one.name in CLIMBERS]):
+        yield from against_formula(subject, truth, x, weights)
+        return
+    k = climbers[0 if moved == "first" else -1]
+    current = displace(truth, k, displaced, factor)
+    climb = Climb(truth.components[k])
     for _ in range(CLIMB):
         right = current.step(x, weights, subject.precision)
-        if 0 not in right.shares or right.parameters[0]:
-            raise Abstain("the first component has no mass, or has an exact maximiser")
-        old, rows = current.components[0], right.shares[0]
-        # The law that the rows came from does no better than the maximiser, so the oracle need not find that.
-        gap = _expected(first, rows) - _expected(old, rows)
-        current = _normalised(stepped(subject, current, right, x, weights))
-        yield _no_lower(current.components[0], old, rows, 0, LEAST_GAIN * gap if gap > FAR else 0.0)
-        if not gap > FAR:
+        if k not in right.shares:
+            raise Abstain("the displaced component has no mass")
+        old, rows = current.components[k], right.shares[k]
+        # The rest is put back each time, or it would close the gap for a component that never moves.
+        current = truth.replaced(k, stepped(subject, current, right, x, weights).components[k])
+        before, after = (one.score(rows.x)[0] for one in (old, current.components[k]))
+        yield no_lower(after, old, rows, k, climb.owed(rows, before, after))
+        if climb.is_near:
             return
+
+
+def displace(truth: Mixture, k: int, displaced: str, factor: float) -> Mixture:
+    one = truth.components[k]
+    moved = replace(one, **{name: getattr(one, name) * factor for name in DISPLACED[displaced] if hasattr(one, name)})
+    return truth.replaced(k, moved)
+
+
+@dataclass
+class Climb:
+    """The steps of one component towards the law that its rows came from."""
+
+    truth: Family
+    slow: int = 0
+    is_near: bool = False
+
+    def owed(self, rows: Shares, before: Floats, after: Floats) -> float:
+        """What a step had to gain, given the log-densities at the rows before and after it.
+
+        The maximiser does no worse than any law, so the oracle need not find it. A step that matches moments can do no
+        better than they do, so the gap is the smaller of two.
+        """
+        goals = (rows.expectation(one.score(rows.x)[0]) for one in (self.truth, self.truth.matched(rows)))
+        gap = min(goals) - rows.expectation(before)
+        self.is_near = not gap > FAR
+        gained = rows.expectation(after) - rows.expectation(before)
+        self.slow = 0 if self.is_near or gained >= LEAST_GAIN * gap else self.slow + 1
+        return LEAST_GAIN * gap if self.slow > MOST_SLOW else 0.0
 
 
 def stepped(subject: Subject, before: Mixture, right: Step, x: Any, weights: Any) -> Mixture:
@@ -158,7 +216,7 @@ def stepped(subject: Subject, before: Mixture, right: Step, x: Any, weights: Any
         if len(right.shares) < len(before.components):
             raise Abstain("the subject refused a component without mass, whose fate is unspecified") from None
         raise
-    return read_model(answer, before, right.shares)
+    return read_model(answer, before, right.shares, right.points)
 
 
 def against_formula(subject: Subject, before: Mixture, x: Floats, weights: Floats) -> Claims:
@@ -170,7 +228,7 @@ def step_claims(after: Mixture, before: Mixture, right: Step) -> Iterator[Compar
     yield from exact_parts(after, right)
     for k, rows in right.shares.items():
         if not right.parameters[k]:
-            yield _no_lower(after.components[k], before.components[k], rows, k)
+            yield no_lower(after.components[k].score(rows.x)[0], before.components[k], rows, k)
 
 
 def exact_parts(after: Mixture, right: Step) -> Iterator[Comparison]:
@@ -190,16 +248,11 @@ def exact_parts(after: Mixture, right: Step) -> Iterator[Comparison]:
             )
 
 
-def _no_lower(new: Family, old: Family, rows: Shares, k: int, gain: float = 0.0) -> Comparison:
+def no_lower(new: Floats, old: Family, rows: Shares, k: int, gain: float = 0.0) -> Comparison:
+    """`new` is the new component's log-density at the rows."""
     before, conditioning = rows.average(*old.score(rows.x))
     quantity, least = f"the expected log-likelihood of a {old.name} component", before + gain
-    return logarithms(quantity, np.minimum(_expected(new, rows), least), np.array(least), conditioning, component=k)
-
-
-def _expected(one: Family, rows: Shares) -> float:
-    # A row with a share below any format's resolution cannot have counted, though its score may overflow.
-    felt = rows.shares > 1e-30
-    return float(rows.shares[felt] @ one.score(rows.x[felt])[0])
+    return logarithms(quantity, np.minimum(rows.expectation(new), least), np.array(least), conditioning, component=k)
 
 
 def _normalised(mixture: Mixture) -> Mixture:

@@ -7,7 +7,7 @@ import numpy as np
 
 from stochcheck.arrays import Floats, Ints
 from stochcheck.evidence.tolerance import Comparison
-from stochcheck.laws.mixture.cases import FEW_COUNTS, HETEROGENEOUS, models, varying
+from stochcheck.laws.mixture.cases import ALONE, FEW_COUNTS, HETEROGENEOUS, models, varying
 from stochcheck.laws.mixture.continuous import Gaussian
 from stochcheck.laws.mixture.data import sample
 from stochcheck.laws.mixture.functions import comparison
@@ -69,7 +69,13 @@ def equivariance(
 
 
 @law.numerical(
-    models(("gaussian", HETEROGENEOUS, *FEW_COUNTS), 0.1, **SMALL, weighted=Choice([True])),
+    models(
+        (*ALONE, HETEROGENEOUS, *FEW_COUNTS),
+        0.5,
+        components=SMALL["components"],
+        rows=Integer(4, 60, beyond=[2000]),
+        weighted=Choice([True]),
+    ),
     STEP,
     formula="step(x, v) = step(x_i repeated v_i times, 1)",
     oracle=False,
