@@ -10,6 +10,7 @@ from stochcheck.arrays import Bools, Floats, Ints
 from stochcheck.evidence.tolerance import Comparison
 from stochcheck.laws.mixture import drivers
 from stochcheck.laws.mixture.cases import ALONE, ENDS, each_family, models, varying
+from stochcheck.laws.mixture.counts import Categorical
 from stochcheck.laws.mixture.data import sample
 from stochcheck.laws.mixture.functions import logarithms
 from stochcheck.laws.mixture.law import Model, law
@@ -21,7 +22,8 @@ from stochcheck.spec import Abstain, Case, Choice, Claims, Real, Space, Subject,
 from stochcheck.spec.space import Axis
 
 SETS = ("gaussian", "gaussian + gamma", "poisson + geometric")
-EXACT = tuple(family for family in ALONE if family not in CLIMBERS)
+EXACT = tuple(family for family in ALONE if family not in (*CLIMBERS, "categorical"))
+"""The families whose estimate is exact, and supports another mixture's rows too."""
 ALL_SETS = (*ALONE, SETS[1], "exponential + lognormal + weibull + tweedie", "categorical + poisson + geometric")
 ZEROS = ENDS[:2]
 """The ends at which a mean is exact. At the others, an estimate can round to just outside its range."""
@@ -50,6 +52,9 @@ class Fit:
     def of(cls, subject: Subject, model: Model, weighted: bool, layout: int, rows: int = ROWS) -> "Fit":
         right = Mixture.of(model).held_in(subject.precision)
         x, weights = sample(right, rows, weighted, 0.0, layout)
+        if right.all_are(Categorical):
+            # The estimate is scored at the rows, and has no support for a value that was seen only with weight 0.
+            x, weights = (values[np.isin(x, x[weights > 0])] for values in (x, weights))
         return cls(right, x, weights, right.step(x, weights, subject.precision))
 
     @property
