@@ -1,6 +1,7 @@
 """The errors that fitting can raise, and the checks of arguments that the modules share."""
 
 import math
+import sys
 from typing import Any
 
 import numpy as np
@@ -10,11 +11,14 @@ from stochref.arguments import Floats, Parameter, census
 # Probabilities held in single precision miss a total of 1 by about this much.
 SUM_TOLERANCE = 1e-6
 
+# A deviation below this share of the mean is what a few roundings make of one value.
+ROUNDING_WIDTH = 4 * sys.float_info.epsilon
+
 PSEUDO_COUNT = Parameter("pseudo_count", includes_low=True)
 
 
 class CollapseError(ValueError):
-    """A component's mass sits on one value, where its likelihood has no maximum."""
+    """A component's mass sits on one value, up to rounding, where its likelihood has no maximum."""
 
 
 class UnsupportedRowError(ValueError):

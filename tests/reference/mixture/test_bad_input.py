@@ -99,7 +99,7 @@ def test_invalid_data(run, x, weights, message):
         (lambda: gathered(DIST, [1, 2]).combine(gathered(mixture_object(mix(laws.GAMMA)), [1]).value()), "for 2"),
         (lambda: gathered(DIST.components[0], [1]).combine((1.0, 2.0)), "not a statistic of Gamma"),
         (lambda: fit([1, 2], ESTIMATOR, start=mixture_object(mix(laws.GAMMA))), "start must"),
-        (lambda: fit([1, 2], LEAVES[0]), "estimator must"),
+        (lambda: fit([1, 2], DIST), "estimator must"),
     ],
 )
 def test_misuse(call, message):

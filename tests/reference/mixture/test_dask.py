@@ -48,12 +48,18 @@ def test_the_cluster_fit_equals_the_one_process_fit(client, model):
     assert_same(observed, fit(x, estimator, weights=weights, **OPTIONS))
 
 
+def test_the_whole_search_is_the_same_on_any_chunks(client):
+    model = mix(*(laws.law("gaussian", mean=1.5 * k, variance=1.0) for k in range(4)))
+    x, estimator = draws(model, 20_000), mixture_object(model).estimator()
+    assert_same(fit(da.from_array(x, chunks=7001), estimator), fit(x, estimator))
+
+
 def bytes_moved(dask_worker):
     return dask_worker.transfer_outgoing_bytes_total
 
 
 def test_the_rows_stay_on_the_workers(client):
-    x = da.random.default_rng(0).gamma(3.0, 1.5, size=400_000, chunks=100_000)
+    x = da.random.default_rng(0).gamma(3.0, 1.5, size=1_000_000, chunks=250_000)
     before = sum(client.run(bytes_moved).values())
     with distributed.get_task_stream(client) as tasks:
         fit(x, mixture_object(MODEL).estimator(), **OPTIONS)
@@ -91,6 +97,7 @@ def test_the_fit_survives_the_death_of_a_worker(client):
     x, estimator = draws(MODEL, 30_000), mixture_object(MODEL).estimator()
     saboteur = Saboteur(estimator.estimators)
     saboteur.victim = min(client.run(os.getpid).values())
-    observed = fit(da.from_array(x, chunks=5000), saboteur, **OPTIONS)
+    options = OPTIONS | {"start": mixture_object(MODEL)}
+    observed = fit(da.from_array(x, chunks=5000), saboteur, **options)
     assert saboteur.victim not in client.run(os.getpid).values()
-    assert_same(observed, fit(x, estimator, **OPTIONS))
+    assert_same(observed, fit(x, estimator, **options))

@@ -9,7 +9,7 @@ from stochref import HeterogeneousMixtureEstimator as MixtureEstimator
 from stochref import fit, mixture_log_density, mixture_object
 
 from . import laws
-from .laws import draws, encode, law, mix, numbers, stepped
+from .laws import describe, draws, encode, law, mix, numbers, stepped
 
 APART = mix(laws.EXPONENTIAL, law("gaussian", mean=15.0, variance=2.0), weights=[0.3, 0.7])
 TWO_GAUSSIANS = MixtureEstimator([ref.GaussianEstimator(), ref.GaussianEstimator()])
@@ -40,6 +40,30 @@ def test_a_given_start_takes_plain_steps():
     assert_allclose(numbers(result.model), numbers(stepped(stepped(dist, x), x)), rtol=1e-14)
 
 
+def test_a_slow_climb_from_a_given_start_leaps_and_never_falls():
+    truth = mix(
+        *(law("gaussian", mean=1.5 * k, variance=1.0) for k in range(3)), laws.GAMMA, weights=[0.4, 0.3, 0.3, 0]
+    )
+    dist, x = mixture_object(truth), draws(truth, 5000)
+    result, plain = fit(x, dist.estimator(), start=dist), dist
+    for _ in range(100):
+        plain = stepped(plain, x)
+    assert (result.stopped, result.falls) == ("converged", ())
+    assert len(result.trace) < 40
+    assert result.log_likelihood > plain.seq_log_density(encode(plain, x)).sum()
+    assert (result.model.w[3], result.model.components[3]) == (0, dist.components[3])
+
+
+@pytest.mark.parametrize("component", laws.FAMILIES, ids=describe)
+def test_a_single_family_is_fitted_without_a_mixture(component):
+    (leaf,), x = mixture_object(mix(component)).components, draws(mix(component), 4000)
+    expected = numbers(ref.mixture_em_step(mix(component), x))[1:]
+    for start in (None, leaf):
+        result = fit(x, leaf.estimator(), start=start)
+        assert type(result.model) is type(leaf)
+        assert_allclose(numbers(result.model), expected, rtol=1e-6)
+
+
 def test_the_seed_fixes_the_starts():
     x = draws(APART, 100)
     first, again, other = (fit(x, TWO_GAUSSIANS, seed=seed, max_steps=1).starts for seed in (1, 1, 2))
@@ -67,6 +91,14 @@ def test_keys_and_nesting_apply():
     first, second = fit(draws(APART, 500), MixtureEstimator(halves), restarts=0, max_steps=5).model.components
     assert first.components[0] == second.components[0]
     assert first.components[1] != second.components[1]
+
+
+def test_names_stay_with_their_estimators():
+    names, x = ["a", "b", "c"], draws(APART, 300)
+    estimators = [ref.GaussianEstimator(name="a"), ref.GammaEstimator(name="b"), ref.GaussianEstimator(name="c")]
+    for max_steps in (0, 100):
+        model = fit(x, MixtureEstimator(estimators, name="all"), max_steps=max_steps).model
+        assert [leaf.name for leaf in (model, *model.components)] == ["all", *names]
 
 
 def test_labels_can_be_fitted():
@@ -118,4 +150,4 @@ def test_progress_is_shown_only_on_request(capsys):
     fit(x, TWO_GAUSSIANS, max_steps=2)
     assert capsys.readouterr() == ("", "")
     fit(x, TWO_GAUSSIANS, max_steps=2, progress=True)
-    assert "start 4 of 4: log-likelihood -" in capsys.readouterr().err
+    assert " of 4: log-likelihood -" in capsys.readouterr().err

@@ -13,6 +13,7 @@ from stochref.numerics.gamma import DIGAMMA_SERIES
 
 from ..encoding import Block
 from ..engines import Array, Namespace, dot, log_ratio, power_sums
+from ..errors import ROUNDING_WIDTH
 from ..leaf import FamilyEstimator, ShapeScaleDistribution, require_spread
 from ..sampling import Stream
 from ..special import (
@@ -69,7 +70,7 @@ class GammaDistribution(ShapeScaleDistribution):
 
     @property
     def is_spike(self) -> bool:
-        return self.k > sys.float_info.epsilon**-2
+        return self.k > ROUNDING_WIDTH**-2
 
     @cached_property
     def _mean(self) -> tuple[float, float]:

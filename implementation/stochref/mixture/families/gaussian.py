@@ -14,7 +14,7 @@ from stochref.numerics.elementary import SMALLEST
 
 from ..encoding import Block, Support
 from ..engines import Array, Namespace, exp, log_ratio
-from ..errors import finite
+from ..errors import ROUNDING_WIDTH, finite
 from ..leaf import FamilyEstimator, LeafDistribution, require_spread
 from ..sampling import Stream
 from ..special import LOG_2PI, MAX_AMPLIFICATION
@@ -36,6 +36,10 @@ class GaussianDistribution(LeafDistribution):
     def __post_init__(self) -> None:
         variance = Parameter("the variance sigma2").scalar(self.sigma2)
         self.store(mu=finite("the mean mu", self.mu), sigma2=variance)
+
+    @property
+    def is_spike(self) -> bool:
+        return math.sqrt(self.sigma2) < ROUNDING_WIDTH * abs(self.mu)
 
     def log_pdf(self, xp: Namespace, block: Block) -> Array:
         return self._bell(block.x - self.mu)
@@ -69,7 +73,7 @@ class LogGaussianDistribution(GaussianDistribution):
 
     @property
     def is_spike(self) -> bool:
-        return math.sqrt(self.sigma2) < sys.float_info.epsilon * max(1, abs(self.mu))
+        return math.sqrt(self.sigma2) < max(ROUNDING_WIDTH, sys.float_info.epsilon * abs(self.mu))
 
     def log_pdf(self, xp: Namespace, block: Block) -> Array:
         scores = self._bell(centred_logs(xp, block, self.mu, math.sqrt(self.sigma2)))

@@ -6,7 +6,6 @@ bins of log x, the remainder is taken at each bin's mean, and the dispersion is 
 """
 
 import math
-import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -20,6 +19,7 @@ from stochref.tweedie.parameters import MU, PHI, P
 
 from ..encoding import Block, distinct
 from ..engines import Array, Namespace, dot, log_ratio, to_numpy
+from ..errors import ROUNDING_WIDTH
 from ..leaf import PSEUDO_QUANTILES, LeafDistribution, LeafEstimator, require_spread
 from ..sampling import Stream
 from ..statistics import Moments
@@ -97,7 +97,7 @@ class TweedieDistribution(LeafDistribution):
 
     @property
     def is_spike(self) -> bool:
-        return bool(self.phi * self.mu ** (self.p - 2) < sys.float_info.epsilon**2)
+        return bool(self.phi * self.mu ** (self.p - 2) < ROUNDING_WIDTH**2)
 
     @cached_property
     def _jumps(self) -> tuple[PoissonDistribution, float, float]:
@@ -149,7 +149,7 @@ class TweedieDistribution(LeafDistribution):
             require_spread(saddlepoint - PHI.low, self)
             return self.replace(mu=mean, phi=saddlepoint)
         starts = np.log([phi for phi in (saddlepoint, statistic.start) if phi])
-        return self.replace(mu=mean, phi=math.exp(_ascend(log_likelihoods, starts, 1e-3 * (self.p - 1))))
+        return self.replace(mu=mean, phi=math.exp(ascend(log_likelihoods, starts, 1e-3 * (self.p - 1))))
 
     def prior(self) -> tuple[float, float]:
         return self.mu, self.phi
@@ -159,7 +159,7 @@ class TweedieDistribution(LeafDistribution):
         return statistic
 
 
-def _ascend(f: Callable[[Floats], Floats], starts: Floats, h: float) -> float:
+def ascend(f: Callable[[Floats], Floats], starts: Floats, h: float) -> float:
     """A local maximum uphill from the best of `starts`, by Newton's method on differences at spacing `h`.
 
     A search on values alone would end anywhere within the square root of their rounding error.
@@ -181,14 +181,17 @@ def _ascend(f: Callable[[Floats], Floats], starts: Floats, h: float) -> float:
 
 
 class TweedieEstimator(LeafEstimator):
-    """`suff_stat` is (mu, phi)."""
+    """`p=None` estimates the power too. `suff_stat` is (mu, phi), or then (mu, phi, p)."""
 
     def __init__(
         self,
-        p: float = 1.5,
+        p: float | None = 1.5,
         pseudo_count: float | None = None,
-        suff_stat: tuple[float, float] | None = None,
+        suff_stat: tuple[float, ...] | None = None,
         name: str | None = None,
         keys: str | None = None,
     ) -> None:
-        super().__init__(TweedieDistribution(1.0, 1.0, p, name, keys), pseudo_count, suff_stat)
+        from .tweedie_power import FreePowerTweedie  # which extends this module's law
+
+        family = FreePowerTweedie if p is None else TweedieDistribution
+        super().__init__(family(1.0, 1.0, 1.5 if p is None else p, name, keys), pseudo_count, suff_stat)
