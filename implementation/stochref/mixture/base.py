@@ -1,21 +1,26 @@
 """What leaves and mixtures share: every public call is a loop over blocks around one formula per block."""
 
+import copy
+import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from stochref.arguments import Floats, as_count, as_floats
+from stochref.arguments import Floats, as_count, as_floats, require_room
 
 from .descriptions import Capabilities, Declaration, DensitySemantics
 from .encoding import Block, Encoder, Encoding, blocks, count_rows
 from .engines import Array, Namespace, engine_name, namespace, to_numpy
 from .errors import UnsupportedRowError, non_negative
 from .sampling import Draw, Stream, in_chunks
+from .summaries import Summaries
 
 Enumeration = Iterator[tuple[Any, float]]
+
+LISTED_BYTES = 40  # a Python number and its place in a list
 
 
 @np.errstate(all="ignore")
@@ -34,7 +39,7 @@ def map_rows(xp: Namespace, encoding: Encoding, formula: Callable[[Namespace, An
     return result
 
 
-class Distribution(ABC):
+class Distribution(Summaries):
     """A law that can be scored, sampled and fitted, and can be a component of a mixture."""
 
     name: str | None
@@ -93,6 +98,36 @@ class Distribution(ABC):
     def backend_seq_log_density(self, x: Encoding, engine: Any) -> Array:
         return map_rows(self.namespace(engine), x, self.score)
 
+    def log_likelihood(self, data: Any, weights: Any = None) -> float:
+        """The weighted sum of the log-densities. As in `fit`, a row of weight 0 may hold anything."""
+        return self._likelihood_and_size(data, weights)[0]
+
+    def aic(self, data: Any, weights: Any = None, *, estimator: "Estimator | None" = None) -> float:
+        """Akaike's criterion. `estimator` is the one that fitted this law, if it frees or fixes other parameters."""
+        return 2 * (estimator or self.estimator()).count_parameters(self) - 2 * self.log_likelihood(data, weights)
+
+    def bic(self, data: Any, weights: Any = None, *, estimator: "Estimator | None" = None) -> float:
+        """The Bayesian criterion, in which the total weight is the number of rows."""
+        log_likelihood, size = self._likelihood_and_size(data, weights)
+        return math.log(size) * (estimator or self.estimator()).count_parameters(self) - 2 * log_likelihood
+
+    def _likelihood_and_size(self, data: Any, weights: Any) -> tuple[float, float]:
+        encoder = self.dist_to_encoder()
+        values = encoder.as_array(data)
+        weights = np.ones(len(values)) if weights is None else non_negative("weights", weights, len(values))
+        if not (counted := weights > 0).any():
+            raise ValueError("a likelihood needs a row of positive weight")
+        if values.dtype.kind in "fO":  # with rows dropped, an error would name the wrong one
+            values = np.where(counted, values, math.inf)
+        scores = self.seq_log_density(encoder.seq_encode(values))
+        return float((weights[counted] * scores[counted]).sum()), float(weights.sum())
+
+    def to_dict(self) -> dict[str, Any]:
+        """This law as the plain data that the `mixture_*` functions take. Names and keys are left behind."""
+        from .plain import as_plain  # which knows every family
+
+        return as_plain(self)
+
     def sampler(self, seed: int | None = None) -> "Sampler":
         return Sampler(self, seed)
 
@@ -111,11 +146,15 @@ class Sampler:
         self.dist = dist
         self._draw = dist.drawer(np.random.default_rng(seed))
 
+    def __copy__(self) -> Self:
+        """Even a shallow copy gets streams of its own, so that drawing from it leaves the original as it is."""
+        return copy.deepcopy(self, {id(self.dist): self.dist})
+
     def sample(self, size: int | None = None, *, batched: bool = True) -> Any:
         """One draw, or a list of `size` draws."""
         if size is None:
             return self._draw(1).tolist()[0]
-        size = as_count("size", size)
+        require_room("size", size := as_count("size", size), LISTED_BYTES)
         if not batched:
             return [self.sample() for _ in range(size)]
         draws: list[Any] = []
@@ -185,15 +224,17 @@ class Accumulator(ABC):
 
     def seq_initialize(self, x: Encoding, weights: Any, rng: Any) -> None:
         """Split each row's weight by a Dirichlet draw. `rng`, old style or new, seeds the first call."""
+        self._seed(rng)
+        self.seq_split(x, weights, lambda block, leaves: self._odds(block.rows, leaves).reshape(-1, leaves))
+
+    def _seed(self, rng: Any) -> None:
         if self._stream is None:
             self._stream = Stream.seeded(np.random.default_rng(None if rng is None else int.from_bytes(rng.bytes(16))))
-        gamma = self._stream.gamma
 
-        def odds(block: Block, leaves: int) -> Floats:
-            # A concentration below 1 gives most of a row to few components, which makes them differ more.
-            return gamma(1 / leaves, 1.0, block.rows * leaves).reshape(-1, leaves)
-
-        self.seq_split(x, weights, odds)
+    def _odds(self, rows: int, leaves: int) -> Floats:
+        assert self._stream is not None
+        # A concentration below 1 gives most of a row to few components, which makes them differ more.
+        return self._stream.gamma(1 / leaves, 1.0, rows * leaves)
 
     def seq_split(self, x: Encoding, weights: Any, odds: Callable[[Block, int], Floats]) -> None:
         """Split each row's weight over the leaves that support it, by `odds(block, number of leaves)`."""
@@ -201,15 +242,13 @@ class Accumulator(ABC):
         def split(block: Any, row_weights: Floats) -> Any:
             layout = block.layout
             insides, atoms = zip(*self.leaf_supports(block), strict=True)
-            # A leaf's values lie together, since NumPy is slow along a short axis.
-            allowed, shares = np.array(insides), np.add(odds(layout, len(atoms)).T, 1e-300, order="C")
-            if layout.zero is not None and any(atoms):
-                allowed[:, layout.zero] &= np.array(atoms)[:, None]
-            if not allowed.all():
-                require_support(np, layout.pool(row_weights), allowed.any(axis=0))
-                shares *= [layout.spread(np, entries) for entries in allowed]
-            shares /= np.maximum(shares.sum(axis=0), 1e-300)
-            shares *= row_weights
+            allowed = after_atoms(insides, atoms, layout.zero)
+            if all(inside.all() for inside in allowed):
+                allowed = [True] * len(atoms)
+            else:
+                require_support(np, layout.pool(row_weights), np.any(allowed, axis=0))
+                allowed = [layout.spread(np, inside) for inside in allowed]
+            shares = split_weight(row_weights, odds(layout, len(atoms)).T, allowed)
             return self.summarise_shares(block, map(layout.pool, shares))
 
         self.gather(x, weights, split)
@@ -234,6 +273,29 @@ class Accumulator(ABC):
             return self.summarise(xp, block.on(xp), entry_weights(xp, block, row_weights), estimate)
 
         self.gather(x, weights, summarise)
+
+
+# The next two take a number for each leaf, or an array for each leaf.
+
+
+def after_atoms(insides: Sequence[Any], atoms: Sequence[bool], zero: Any) -> Sequence[Any]:
+    """Which leaves may take a row, given which support it: a 0 goes to those with an atom, if there are any."""
+    if zero is None or not any(atoms):
+        return insides
+    return [inside if atom else inside & (zero ^ True) for inside, atom in zip(insides, atoms, strict=True)]
+
+
+def split_weight(weight: Any, odds: Iterable[Any], allowed: Iterable[Any]) -> list[Any]:
+    """Each leaf's share of a row's weight, in proportion to the odds of those that are allowed."""
+    shares = [each + 1e-290 for each in odds]  # odds may all have underflowed
+    for k, inside in enumerate(allowed):
+        if inside is not True:
+            shares[k] *= inside
+    total = sum(shares, 1e-307)  # not 0, even where no leaf is allowed
+    for k in range(len(shares)):
+        shares[k] /= total
+        shares[k] *= weight
+    return shares
 
 
 def entry_weights(xp: Namespace, block: Any, row_weights: Floats) -> Array:
@@ -280,6 +342,19 @@ class Estimator(ABC):
     def unchanged(self, previous: Any) -> Distribution:
         """`previous`, or if that is None the distribution that stands in for it."""
 
+    def count_parameters(self, model: Any, tied: set[str] | None = None) -> int:
+        """How many parameters of `model` this fits. Keys in `tied` are counted already, and new ones are added."""
+        raise NotImplementedError(f"{type(self).__name__} does not count its parameters")
+
     def estimate(self, nobs: float | None, suff_stat: Any) -> Distribution:
         """`nobs` is unused: the statistics carry their own weight."""
         return self.maximise(suff_stat, None)
+
+
+def is_first(key: str | None, tied: set[str]) -> bool:
+    """Whether no earlier part had this key, which now joins `tied`."""
+    if key is None:
+        return True
+    first = key not in tied
+    tied.add(key)
+    return first

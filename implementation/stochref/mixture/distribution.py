@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from stochref.arguments import Floats
+from stochref.arguments import PLAIN_NUMBERS, Floats
 from stochref.numerics.elementary import HUGE, SMALLEST
 
 from .base import Distribution, Sampler, map_rows
@@ -20,6 +20,7 @@ from .sampling import Draw, Stream, mixture_drawer
 
 if TYPE_CHECKING:
     from .estimator import HeterogeneousMixtureEstimator
+    from .leaf import LeafDistribution
 
 
 class Blend(NamedTuple):
@@ -65,6 +66,10 @@ class HeterogeneousMixtureDistribution(Distribution):
     def has_atom(self) -> bool:
         return any(self.components[k].has_atom for k in self.present)
 
+    def weighted_leaves(self) -> list[tuple[float, "LeafDistribution"]]:
+        pairs = zip(self.w.tolist(), self.components, strict=True)
+        return [(weight * share, leaf) for weight, part in pairs for share, leaf in part.weighted_leaves()]
+
     def blend(self, xp: Namespace, block: MixtureBlock) -> Blend:
         if len(getattr(block, "parts", ())) != self.num_components:
             raise ValueError("the data was encoded for a mixture with another number of components")
@@ -108,6 +113,8 @@ class HeterogeneousMixtureDistribution(Distribution):
 
     def component_log_density(self, x: Any) -> Floats:
         """Each component's log-density at `x`, whatever its weight."""
+        if type(x) in PLAIN_NUMBERS:  # a label is read by the whole mixture, since a count family would refuse it
+            return np.array([component.log_density(x) for component in self.components])
         return to_numpy(self.at_row(x, self._component_scores))
 
     def posterior(self, x: Any) -> Floats:

@@ -159,3 +159,20 @@ def test_the_power_stays_in_its_range_and_takes_a_pseudo_count():
     assert_allclose(numbers(pulled), [2, 1, 1.7], rtol=0.02)
     with pytest.raises(ValueError, match=r"must be \(mu, phi, p\)"):
         fit([0, 1, 2.5], ref.TweedieEstimator(None, 1.0, (2.0, 1.0)))
+
+
+def test_the_criteria_count_the_parameters_that_were_fitted():
+    x = draws(mix(law("tweedie", mu=1.0, phi=1.0, p=1.25)), 500)
+    cases = [(ref.TweedieEstimator(1.25), 2), (ref.TweedieEstimator(p=None), 3), (gaussians(1), 2)]
+    cases.append((MixtureEstimator([ref.TweedieEstimator(p=None), ref.GammaEstimator()], fixed_weights=[0.9, 0.1]), 5))
+    for estimator, parameters in cases:
+        result = fit(x, estimator, weights=np.full(500, 2.0))
+        deviance = -4 * mixture_log_density(result.model.to_dict(), x).sum()
+        assert (result.aic, result.bic) == pytest.approx(
+            (deviance + 2 * parameters, deviance + np.log(1000) * parameters)
+        )
+
+
+def test_a_tweedie_with_no_rows_is_an_ordinary_law():
+    estimator = ref.TweedieEstimator(p=None)
+    assert estimator.estimate(None, estimator.make().value()) == ref.TweedieDistribution(1.0, 1.0, 1.5)

@@ -68,6 +68,12 @@ class FreePowerTweedie(TweedieDistribution):
     def family(self) -> str:
         return "tweedie"
 
+    def count_parameters(self) -> int:
+        return 3
+
+    def replace(self, **parameters: Any) -> Any:
+        return TweedieDistribution(self.mu, self.phi, self.p, self.name, self.keys).replace(**parameters)
+
     def summarise(self, xp: Namespace, block: Block, weights: Array, estimate: Any) -> Any:
         x, weights = to_numpy(block.x), to_numpy(weights)
         positive = (weights > 0) & (x > 0)
@@ -80,7 +86,7 @@ class FreePowerTweedie(TweedieDistribution):
         weight, mean, _, variance = statistic.moments
         start = statistic.start or self
         if mean <= LEAST_MEAN:  # only zeros count
-            return TweedieDistribution(LEAST_MEAN, start.phi, start.p, self.name, self.keys)
+            return self.replace(mu=LEAST_MEAN, phi=start.phi, p=start.p)
         # The dispersion times mean**(p - 2), which has no units and stays near its best as the power moves.
         relative = require_spread(variance, self) / mean / mean
         p = start.p
@@ -99,7 +105,7 @@ class FreePowerTweedie(TweedieDistribution):
             if statistic.start:  # without one, the rows are only a first guess at the component's own
                 angles = angle_of(p) * np.array([1.0, 0.99])  # the very end of the range has no slope
                 p = float(power_at(ascend(lambda angle: log_likelihoods(log_phi, power_at(angle)), angles, 1e-4)))
-        return TweedieDistribution(mean, relative * mean ** (2 - p), p, self.name, self.keys)
+        return self.replace(mu=mean, phi=relative * mean ** (2 - p), p=p)
 
     def prior(self) -> Any:
         return self.mu, self.phi, self.p

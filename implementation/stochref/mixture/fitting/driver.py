@@ -75,7 +75,7 @@ def fit(
                 _run(summary, partial(seeded, summary, em, each), show) for each, show in zip(seeds, shows, strict=True)
             ]
     result = _best(outcomes, mixture.penalised)
-    return result if mixture is estimator else replace(result, model=result.model.components[0])
+    return result if mixture is estimator else replace(result, model=result.model.components[0], estimator=estimator)
 
 
 def _searched(summary: Summary, seeds: list[int], shows: list[Show]) -> list[Outcome]:

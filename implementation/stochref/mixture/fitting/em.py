@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import pairwise
 from typing import Any, Literal
@@ -10,6 +10,7 @@ from typing import Any, Literal
 from stochref.arguments import Floats
 
 from ..accumulator import Value
+from ..base import Estimator
 from ..distribution import HeterogeneousMixtureDistribution as Mixture
 from ..encoding import Block
 from ..estimator import HeterogeneousMixtureEstimator
@@ -32,11 +33,21 @@ class Fit:
     trace: tuple[float, ...]  # the log-likelihood before the first step on the rows, and after each
     stopped: Literal["converged", "max_steps"]
     falls: tuple[int, ...]  # the steps that lowered the log-likelihood by more than rounding
+    estimator: Estimator = field(compare=False, repr=False)
+    weight: float  # of all the rows
     starts: tuple[float | None, ...] = ()  # where each start ended; None if in a collapse or on a spike
 
     @property
     def log_likelihood(self) -> float:
         return self.trace[-1]
+
+    @property
+    def aic(self) -> float:
+        return 2 * self.estimator.count_parameters(self.model) - 2 * self.log_likelihood
+
+    @property
+    def bic(self) -> float:
+        return math.log(self.weight) * self.estimator.count_parameters(self.model) - 2 * self.log_likelihood
 
 
 @dataclass(frozen=True)
@@ -73,7 +84,9 @@ class EM:
             if converged or step == self.max_steps or score + change * (self.max_steps - step) < rival:
                 slack = ROUNDING * (self.weight + abs(score))
                 falls = tuple(at for at, (old, new) in enumerate(pairwise(trace), 1) if new < old - slack)
-                return Fit(model, tuple(trace), "converged" if converged else "max_steps", falls)
+                return Fit(
+                    model, tuple(trace), "converged" if converged else "max_steps", falls, self.estimator, self.weight
+                )
             model = self.maximise(values, model)
             values, score = self.expect(model)
             if step == next_leap:
