@@ -299,7 +299,7 @@ class LeafEstimator(Estimator, AccumulatorFactory):
         return bool(self.pseudo_count)
 
     def count_parameters(self, model: Any, tied: set[str] | None = None) -> int:
-        if type(model) is not type(self.template):
+        if getattr(model, "family", None) != self.template.family:
             raise ValueError(f"the estimator is for the {self.template.family} family, not for {model!r}")
         return int(model.count_parameters()) if is_first(self.keys, set() if tied is None else tied) else 0
 
@@ -320,7 +320,7 @@ class LeafEstimator(Estimator, AccumulatorFactory):
         return fitted
 
     def unchanged(self, previous: Any) -> Distribution:
-        return previous or self.template
+        return previous or self.template.replace()
 
 
 class FamilyEstimator(LeafEstimator):

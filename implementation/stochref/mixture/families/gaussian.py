@@ -15,7 +15,7 @@ from stochref.numerics.elementary import SMALLEST
 from ..closed_form import ClosedFormDistribution, Formula
 from ..encoding import Block, Support
 from ..engines import Array, Namespace, exp, log_ratio
-from ..errors import finite
+from ..errors import ROUNDING_WIDTH, finite
 from ..leaf import FamilyEstimator, require_spread
 from ..sampling import Stream
 from ..special import LOG_2PI, MAX_AMPLIFICATION
@@ -38,6 +38,10 @@ class GaussianDistribution(ClosedFormDistribution):
     def __post_init__(self) -> None:
         variance = Parameter("the variance sigma2").scalar(self.sigma2)
         self.store(mu=finite("the mean mu", self.mu), sigma2=variance)
+
+    @property
+    def is_spike(self) -> bool:
+        return math.sqrt(self.sigma2) < ROUNDING_WIDTH * abs(self.mu)
 
     def formula(self, xp: Namespace) -> Formula:
         return _bell(self.mu, self.sigma2)
@@ -78,7 +82,7 @@ class LogGaussianDistribution(GaussianDistribution):
 
     @property
     def is_spike(self) -> bool:
-        return math.sqrt(self.sigma2) < sys.float_info.epsilon * max(1, abs(self.mu))
+        return math.sqrt(self.sigma2) < max(ROUNDING_WIDTH, sys.float_info.epsilon * abs(self.mu))
 
     def formula(self, xp: Namespace) -> Formula:
         # Plain logarithms need no pass of their own, since the bell takes the centre off.
