@@ -96,5 +96,5 @@ def test_a_laws_map_draws_every_failed_case(tmp_path):
 
 def test_the_spec_and_the_report_give_the_largest_case():
     check = CATALOGUE.checks["gp.rbf_kernel"]
-    assert re.search(r"Also, in fixed cases: points 1030", page.render(CATALOGUE, [check]))
+    assert re.search(r"Also, in fixed cases: points 260, 1030", page.render(CATALOGUE, [check]))
     assert judged("stochref", check.id, profile="default")[0].ranges["points"] == "1 to 1,030"

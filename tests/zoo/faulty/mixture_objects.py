@@ -160,9 +160,11 @@ def _refitted(estimator, suff_stat, family, rewrite):
     """The estimate, with `rewrite(the old component, the new one)` applied to one family."""
     model = Estimator.estimate(estimator, None, suff_stat).model
     pairs = zip(estimator.estimators, model["components"], strict=True)
-    return Distribution(
+    fitted = Distribution(
         model | {"components": [new | rewrite(old, new) if old["family"] == family else new for old, new in pairs]}
     )
+    fitted.estimator_class = type(estimator)  # or the next step would be right
+    return fitted
 
 
 @method(Estimator, "estimate", "estimate")

@@ -18,7 +18,9 @@ def _lengthscale_and_noise(case: Case) -> Case:
     if "noise_ratio" in case:
         derived["noise"] = significant(case["noise_ratio"] * case["variance"], 7)
     if case.get("noise_ratio") == 0:  # Without noise, only points that lie well apart make a problem at all.
-        derived |= {"spacing": max(case["spacing"], 2.0), "repeats": False}
+        derived["spacing"] = max(case["spacing"], 2.0)
+        if "repeats" in case:
+            derived["repeats"] = False
     return derived
 
 
