@@ -4,15 +4,24 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stochref.arguments import Floats
+from stochref.numerics.compiled import compiled
 
 
-def bin_sums(offsets: Floats, weights: Floats, firsts: NDArray[np.intp]) -> Floats:
-    """The weighted sums of the powers 0 to 3, as four rows, in the bins that begin at `firsts`."""
-    sums = [np.add.reduceat(weights, firsts)]
-    for _ in range(3):
-        weights = weights * offsets
-        sums.append(np.add.reduceat(weights, firsts))
-    return np.array(sums)
+@compiled
+def bin_sums(x: Floats, weights: Floats, firsts: NDArray[np.intp], origins: Floats, widths: Floats) -> Floats:
+    """In the bins that begin at `firsts`, the weighted sums of the powers 0 to 3 of the place within, as four rows."""
+    sums = np.empty((4, len(firsts)))
+    for k, first in enumerate(firsts):
+        zeroth = linear = square = cube = 0.0
+        for i in range(first, firsts[k + 1] if k + 1 < len(firsts) else len(x)):
+            place = (x[i] - origins[k]) / widths[k]
+            term = weights[i] * place
+            zeroth += weights[i]
+            linear += term
+            square += term * place
+            cube += term * place * place
+        sums[0, k], sums[1, k], sums[2, k], sums[3, k] = zeroth, linear, square, cube
+    return sums
 
 
 @np.errstate(all="ignore")

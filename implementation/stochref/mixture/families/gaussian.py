@@ -15,12 +15,14 @@ from stochref.numerics.elementary import SMALLEST
 from ..closed_form import ClosedFormDistribution, Formula
 from ..encoding import Block, Support
 from ..engines import Array, Namespace, exp, log_ratio
-from ..errors import ROUNDING_WIDTH, finite
+from ..errors import ROUNDING_WIDTH
 from ..leaf import FamilyEstimator, require_spread
 from ..sampling import Stream
 from ..special import LOG_2PI, MAX_AMPLIFICATION
 from ..statistics import Moments
 from ..tails import exp_or_inf, normal_tails
+
+MEAN, VARIANCE = Parameter("the mean mu", -math.inf), Parameter("the variance sigma2")
 
 
 @dataclass(frozen=True)
@@ -36,8 +38,7 @@ class GaussianDistribution(ClosedFormDistribution):
     no_data = Moments()
 
     def __post_init__(self) -> None:
-        variance = Parameter("the variance sigma2").scalar(self.sigma2)
-        self.store(mu=finite("the mean mu", self.mu), sigma2=variance)
+        self.store(mu=MEAN.scalar(self.mu), sigma2=VARIANCE.scalar(self.sigma2))
 
     @property
     def is_spike(self) -> bool:

@@ -54,7 +54,7 @@ class Points(NamedTuple):
         in_logs = (low > 0) & (high > 2 * low) & (self.x[0] >= 0) & (not whole)
         t = np.where(in_logs[owner], np.log(self.x), self.x)
         origin, width = t[firsts], np.where(low < high, t[lasts] - t[firsts], 1.0)
-        offsets, rows = two_points(bin_sums((t - origin[owner]) / width[owner], self.rows, firsts))
+        offsets, rows = two_points(bin_sums(t, self.rows, firsts, origin, width))
         t = origin + offsets * width
         x = np.clip(np.where(in_logs, np.exp(t), t), low, high)
         x = np.where(lasts - firsts < 2, [low, high], x)  # as they were, without rounding

@@ -152,8 +152,7 @@ def _tabulate(edges: Floats, unit: float, shard: Shard) -> Floats:
         bounds = np.searchsorted(x, edges)
         bins = np.flatnonzero(sizes := np.diff(bounds))
         firsts, sizes = bounds[bins], sizes[bins]
-        offsets = (x - edges[bins].repeat(sizes)) / widths[bins].repeat(sizes)
-        table[:LOW, bins] += bin_sums(offsets, weights / unit, firsts)
+        table[:LOW, bins] += bin_sums(x, weights / unit, firsts, edges[bins], widths[bins])
         table[LOW, bins] = np.minimum(table[LOW, bins], x[firsts])
         table[HIGH, bins] = np.maximum(table[HIGH, bins], x[firsts + sizes - 1])
     return table
