@@ -5,6 +5,8 @@ import gc
 import os
 import sys
 
+from stochcheck.errors import UsageError
+
 
 def collect_less() -> None:
     """Spare the collector's walks through all that the imports made, which take a tenth of a short run.
@@ -13,6 +15,13 @@ def collect_less() -> None:
     """
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
+
+
+def require_posix() -> None:
+    if os.name != "posix":
+        raise UsageError(
+            "a subject's own process needs a POSIX system: use WSL, or give stochcheck.run an object to call"
+        )
 
 
 def fill_standard_streams() -> None:

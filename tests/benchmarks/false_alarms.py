@@ -15,8 +15,8 @@ from types import SimpleNamespace
 import numpy as np
 from scipy import special
 
-from stochcheck.engine.examine import examine
 from stochcheck.engine.runner import Runner
+from stochcheck.engine.trials.loop import try_cases
 from stochcheck.evidence.confirm import ROUNDS_PER_SCREEN, confirm
 from stochcheck.evidence.interval import measure
 from stochcheck.evidence.judge import judge
@@ -109,9 +109,9 @@ def real_checks(trials):
             for trial in range(trials if cases else 0):
                 total += 1
                 for alpha in LEVELS:
-                    examiner = runner.examiner(check, Rerun(stream=f"{trial} at {alpha}", work=2e4))
+                    context = runner.context(check, Rerun(stream=f"{trial} at {alpha}", work=2e4))
                     failures[alpha] += bool(
-                        examine(replace(examiner, alpha=alpha), [cases[trial % len(cases)]]).findings
+                        try_cases(replace(context, alpha=alpha), [cases[trial % len(cases)]]).findings
                     )
     return failures, total
 

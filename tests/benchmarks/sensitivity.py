@@ -10,8 +10,8 @@ import argparse
 import secrets
 from fnmatch import fnmatch
 
-from stochcheck.engine.examine import examine
 from stochcheck.engine.runner import Runner
+from stochcheck.engine.trials.loop import try_cases
 from stochcheck.plan import Plan, Rerun
 from stochcheck.spec import Subject
 from tests.zoo.stage import CATALOGUE, connected
@@ -45,7 +45,7 @@ def caught(connection, operation, patterns, profile):
         cases = runner.cases(check)
         conditions = Rerun(stream="main", work=runner.screen_work(check) / len(cases))
         with runner.steady():
-            if any(finding.evidence for finding in examine(runner.examiner(check, conditions), cases).findings):
+            if any(finding.evidence for finding in try_cases(runner.context(check, conditions), cases).findings):
                 return True
     return False
 

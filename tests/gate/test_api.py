@@ -23,6 +23,7 @@ def test_run_takes_a_path_a_name_or_a_module_and_leaves_no_trace(project, monkey
     monkeypatch.syspath_prepend(project.folder / "src")
     module = importlib.import_module("waits")
     monkeypatch.setitem(sys.modules, "waits", sys.modules.pop("waits"))
+    importlib.import_module("threadpoolctl")  # which sets a variable of its own
     before = dict(os.environ), sorted(Path().iterdir())
     reports = [stochcheck.run(subject, seed=1) for subject in (path, "waits", module)]
     assert (dict(os.environ), sorted(Path().iterdir())) == before
@@ -43,7 +44,7 @@ def test_a_report_shows_itself_in_a_notebook(project):
 def test_run_refuses_what_it_cannot_use(project):
     with pytest.raises(stochcheck.UsageError, match="did you mean profile"):
         stochcheck.run(profil="quick")
-    with pytest.raises(stochcheck.UsageError, match="put its functions in a file"):
+    with pytest.raises(stochcheck.UsageError, match="made_up offers no operation"):
         stochcheck.run(types.ModuleType("made_up"))
 
 

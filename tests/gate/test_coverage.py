@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from stochcheck.engine.examine import examine
+from stochcheck.engine.cases.planning import PlannedCheck
+from stochcheck.engine.cases.vetting import vet
 from stochcheck.engine.runner import Runner
-from stochcheck.engine.tailoring import Tailored
-from stochcheck.engine.vetting import vet
+from stochcheck.engine.trials.loop import try_cases
 from stochcheck.laws import catalogue
 from stochcheck.plan import Plan, Rerun, within
 from stochcheck.report import summary
@@ -66,7 +66,7 @@ def test_every_core_check_is_moved_into_a_range(ranges):
     vet(plan, KNOWN)
     lost = []
     for check in KNOWN.select([law], "core"):
-        fitted = Tailored(check, plan, KNOWN)
+        fitted = PlannedCheck(check, plan, KNOWN)
         assert all(within(fitted.ranges, case) for case in fitted.cases)
         lost += [check.id] * (not fitted.cases)
     assert lost == []
@@ -74,9 +74,9 @@ def test_every_core_check_is_moved_into_a_range(ranges):
 
 def test_a_range_of_a_derived_parameter_gets_its_share_of_cases():
     check, wide = KNOWN.checks["tweedie.cdf"], Plan(seed=1)
-    narrow = Tailored(check, Plan(ranges={"tweedie": {"phi": {"min": 1, "max": 3}}}, seed=1), KNOWN).cases
+    narrow = PlannedCheck(check, Plan(ranges={"tweedie": {"phi": {"min": 1, "max": 3}}}, seed=1), KNOWN).cases
     assert all(1 <= case["phi"] <= 3 for case in narrow)
-    assert 2 * len(narrow) >= len(Tailored(check, wide, KNOWN).cases)
+    assert 2 * len(narrow) >= len(PlannedCheck(check, wide, KNOWN).cases)
 
 
 def test_a_check_that_no_range_can_move_is_named_with_the_cause(project):
@@ -127,8 +127,8 @@ def test_single_precision_is_judged_at_the_largest_size(name):
     check = KNOWN.checks[f"gp.{name}"]
     large = [case for case in check.space.completed_examples if case["points"] == 1030]
     with connected(FOLDER / "correct" / "gp_single_precision.py") as connection:
-        examiner = Runner(Plan(seed=1), KNOWN, connection).examiner(check, Rerun(stream="main", work=1e5))
-        assert "passed" in [trial.outcome for trial in examine(examiner, large).trials]
+        context = Runner(Plan(seed=1), KNOWN, connection).context(check, Rerun(stream="main", work=1e5))
+        assert "passed" in [trial.outcome for trial in try_cases(context, large).trials]
 
 
 @pytest.mark.parametrize(("point", "status"), [("", "pass"), ("[[points.gem]]\nK = 1000", "error")])

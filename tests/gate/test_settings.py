@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from stochcheck.engine.tailoring import Tailored
-from stochcheck.engine.vetting import vet
+from stochcheck.engine.cases.planning import PlannedCheck
+from stochcheck.engine.cases.vetting import vet
 from stochcheck.errors import UsageError
 from stochcheck.gate import settings
 from stochcheck.laws import catalogue
@@ -138,7 +138,7 @@ def test_a_tweedie_point_is_given_as_users_think_of_it():
     chosen = Plan(points={"tweedie": [point]})
     vet(chosen, known)
     for name in ("tweedie.logpdf", "tweedie.mean"):
-        (case,) = Tailored(known.checks[name], chosen, known).points()
+        (case,) = PlannedCheck(known.checks[name], chosen, known).points()
         assert case == point | {"rate": pytest.approx(2e7**0.3 / 90)}
     with pytest.raises(UsageError, match="rate must be"):
         vet(Plan(points={"tweedie": [point | {"phi": -1}]}), known)
@@ -148,14 +148,14 @@ def test_a_check_is_never_taken_to_a_size_at_which_it_means_nothing():
     known, name = catalogue.load(), "gem.independent_fractions"
     with pytest.raises(UsageError, match="can be run at this point"):
         vet(Plan(points={name: [{"K": 1}]}), known)
-    widened = Tailored(known.checks[name], Plan(ranges={name: {"K": {"min": 1}}}), known)
+    widened = PlannedCheck(known.checks[name], Plan(ranges={name: {"K": {"min": 1}}}), known)
     assert min(case["K"] for case in widened.generated()) == 2
 
 
 def test_every_generated_case_can_be_stored():
     known = catalogue.load()
     quick = Plan(profile="quick", seed=1)
-    cases = [(check, Tailored(check, quick, known).generated()) for check in known.checks.values()]
+    cases = [(check, PlannedCheck(check, quick, known).generated()) for check in known.checks.values()]
     kept = [{"check": check.id, "case": case} for check, found in cases for case in (found[0], found[-1])]
     stored = Plan.model_validate_json(Plan(kept=kept).model_dump_json())
     vet(stored, known)

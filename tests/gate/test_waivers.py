@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 from stochcheck.engine import seeds
+from stochcheck.engine.cases.planning import PlannedCheck
+from stochcheck.engine.cases.vetting import vet
 from stochcheck.engine.replay import opened
 from stochcheck.engine.runner import Runner
-from stochcheck.engine.tailoring import Tailored
-from stochcheck.engine.vetting import vet
 from stochcheck.gate import editing, regions, settings
 from stochcheck.laws import catalogue
 from stochcheck.plan import Plan, Waiver
@@ -24,7 +24,7 @@ def across_seeds(count):
     plan = settings.set_up(settings.find()).plan
     with opened(plan) as first:
         for seed in range(100, 100 + count):
-            runner = Runner(plan.model_copy(update={"seed": seed}), first.catalogue, first.connection)
+            runner = Runner(plan.model_copy(update={"seed": seed}), first.catalogue, first.source)
             yield from map(runner.run, runner.catalogue.select(plan.only, plan.level))
 
 
@@ -78,8 +78,8 @@ def test_splits_share_the_level_and_no_stream(project, monkeypatch):
     )
     Path("stochcheck-cases.jsonl").write_text(json.dumps({"check": "wait.location", "case": {"rate": 1.0}}))
     levels, streams = [], []
-    examiner, derive = Runner.examiner, seeds.derive
-    monkeypatch.setattr(Runner, "examiner", lambda *given: levels.append(made := examiner(*given)) or made)
+    context, derive = Runner.context, seeds.derive
+    monkeypatch.setattr(Runner, "context", lambda *given: levels.append(made := context(*given)) or made)
     monkeypatch.setattr(seeds, "derive", lambda *name: streams.append(json.dumps(name)) or derive(*name))
     project.run("--only", "wait.location")
     assert len(levels) == 6
@@ -335,7 +335,7 @@ def test_a_case_of_every_check_survives_being_written_as_a_waiver(project):
     known, quick = catalogue.load(), Plan(profile="quick", seed=1)
     made = []
     for check in known.checks.values():
-        case = json.loads(json.dumps(Tailored(check, quick, known).generated()[-1]))
+        case = json.loads(json.dumps(PlannedCheck(check, quick, known).generated()[-1]))
         made.append(Waiver(check=check.id, reason="known", case=case, region=regions.enclosing(check.space, [case])))
     editing.rewrite(settings.find(), made)
     plan = settings.set_up(settings.find()).plan

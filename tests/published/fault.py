@@ -11,9 +11,9 @@ import numpy as np
 
 from stochcheck.subjects.connection import Connection
 from stochcheck.subjects.faults import Hung, Raised, SubjectFault
-from stochcheck.subjects.patience import Patience
 from stochcheck.subjects.subject import Subject
 from stochcheck.subjects.target import Target
+from stochcheck.subjects.time_limits import TimeLimits
 
 REFUSAL = "an error or NaN"
 SECONDS = 20
@@ -56,7 +56,7 @@ def confirm(library, language, python):
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, f"faults{language}")
         file.write_text("\n".join([library.imports, *functions]), encoding="utf-8")
-        with Connection(Target(subject=str(file), python=python), Patience(SECONDS), memory_gib=4) as connection:
+        with Connection(Target(subject=str(file), python=python), TimeLimits(SECONDS), memory_gib=4) as connection:
             return {fault.title: _outcome(connection, f"fault_{i}", fault) for i, fault in enumerate(library.faults)}
 
 
@@ -68,7 +68,7 @@ def _function(name, lines, language):
 
 def _outcome(connection, name, fault):
     right = fault.right() if callable(fault.right) else fault.right
-    connection.patience = Patience(SECONDS)
+    connection.limits = TimeLimits(SECONDS)
     try:
         returned = np.array(Subject(connection).call(name), dtype=float).ravel()
     except SubjectFault as error:

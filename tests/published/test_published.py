@@ -4,7 +4,7 @@ import pytest
 
 from stochcheck.subjects.bundled import ADAPTERS
 from stochcheck.subjects.connection import Connection
-from stochcheck.subjects.patience import Patience
+from stochcheck.subjects.time_limits import TimeLimits
 from tests.published import pages
 from tests.published.fault import REFUSAL, Fault, Library, confirm
 from tests.published.libraries import LIBRARIES
@@ -29,7 +29,7 @@ EXPECTED = {
 @pytest.mark.parametrize("name", ADAPTERS)
 def test_a_library_gets_its_known_verdicts(name):
     right, wrong = (checks.split() for checks in EXPECTED[name])
-    with peers.library(name) as target, Connection(target, Patience(60), memory_gib=4) as connection:
+    with peers.library(name) as target, Connection(target, TimeLimits(60), memory_gib=4) as connection:
         statuses = {check: result.status for check, result in judge(connection, *right, *wrong).items()}
         version = connection.greeting.versions[ADAPTERS[name].library]
     assert statuses == dict.fromkeys(right, "pass") | dict.fromkeys(wrong, "fail")

@@ -14,8 +14,8 @@ import pytest
 from typer.testing import CliRunner
 
 from stochcheck.cli import app
-from stochcheck.engine.session import blank_report
 from stochcheck.errors import UsageError
+from stochcheck.executors.session import blank_report
 from stochcheck.plan import Plan
 from stochcheck.report import files, ownership, schema
 from tests.reports.records import STORED, awkward, check_of, failing, keeping, stochcheck

@@ -21,7 +21,7 @@ class Altered:
     """A connection whose requests pass through `answer(request, the real connection's method)`."""
 
     def __init__(self, connection, answer):
-        self.greeting, self.patience = connection.greeting, connection.patience
+        self.greeting, self.limits, self.precision = connection.greeting, connection.limits, connection.precision
         self.request = lambda request, hurried: answer(request, connection.request)
 
 

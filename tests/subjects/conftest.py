@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from stochcheck.subjects.connection import Connection
-from stochcheck.subjects.patience import Patience
 from stochcheck.subjects.target import Target
+from stochcheck.subjects.time_limits import TimeLimits
 from tests.subjects import peers
 
 
@@ -32,7 +32,7 @@ def connect():
     with ExitStack() as stack:
 
         def connect(subject=None, *, timeout=60.0, memory=4.0, **target):
-            return stack.enter_context(Connection(Target(subject=subject, **target), Patience(timeout), memory))
+            return stack.enter_context(Connection(Target(subject=subject, **target), TimeLimits(timeout), memory))
 
         yield connect
 

@@ -6,10 +6,9 @@ import textwrap
 
 import pytest
 
-from stochcheck.subjects.faults import Hung
-from stochcheck.subjects.patience import SHORTEST_SHARE, Patience
-from stochcheck.subjects.process import LOG_TAIL
+from stochcheck.subjects.faults import LOG_TAIL, Hung
 from stochcheck.subjects.subject import RNG, Subject
+from stochcheck.subjects.time_limits import SHORTEST_SHARE, TimeLimits
 from tests.subjects.judging import judge, only_finding, unpassed
 
 SUBJECT = """\
@@ -63,7 +62,7 @@ def test_a_call_that_does_not_answer_is_an_error(doing, body, kind, words):
     assert words in finding.observed
     assert {"mu", "phi", "p"} <= finding.case.keys()
     assert len(finding.observed) + len(finding.log) < 3 * LOG_TAIL
-    connection.patience.timeout = 60
+    connection.limits.timeout = 60
     assert unpassed(judge(connection, "tweedie.mean_var")) == {}
 
 
@@ -130,32 +129,32 @@ def test_repeated_hangs_do_not_multiply_the_wait(write, connect):
     connection = connect(write("subject.py", "import time\ndef wait(): time.sleep(999)"), timeout=1.5)
     limits = []
     for _ in range(3):
-        limits.append(connection.patience.limit("wait"))
+        limits.append(connection.limits.limit("wait"))
         with pytest.raises(Hung):
             Subject(connection).wait()
     assert limits == [1.5, 0.5, 0.5]
 
 
 def test_the_whole_wait_for_many_hanging_operations_is_a_few_limits(tmp_path):
-    workers, waited = [Patience(60, tmp_path), Patience(60, tmp_path)], 0
+    workers, waited = [TimeLimits(60, tmp_path), TimeLimits(60, tmp_path)], 0
     for index in range(24):
-        patience = workers[index % 2]
-        patience.catch_up()
-        waited += patience.limit(f"operation_{index}")
-        patience.hung(f"operation_{index}")
+        limits = workers[index % 2]
+        limits.catch_up()
+        waited += limits.limit(f"operation_{index}")
+        limits.hung(f"operation_{index}")
     assert waited <= 60 * (3 + 24 * SHORTEST_SHARE)  # 1 + 1 + 1/2 + 1/4 + ..., with a floor under each
 
 
 def test_hangs_elsewhere_do_not_cut_short_an_operation_known_to_be_slow():
-    patience = Patience(60)
-    patience.answered("slow", 5)
+    limits = TimeLimits(60)
+    limits.answered("slow", 5)
     for name in "abcde":
-        patience.hung(name)
-    assert patience.limit("slow") == 50
+        limits.hung(name)
+    assert limits.limit("slow") == 50
 
 
 def test_a_hang_shortens_that_operations_limit_for_every_worker_and_no_other_limit(tmp_path):
-    one, other = Patience(60, tmp_path), Patience(60, tmp_path)
+    one, other = TimeLimits(60, tmp_path), TimeLimits(60, tmp_path)
     one.hung("a")
     other.withdraw()
     other.hung("pictured")
@@ -164,10 +163,10 @@ def test_a_hang_shortens_that_operations_limit_for_every_worker_and_no_other_lim
 
 
 def test_a_hang_does_not_cut_short_calls_as_slow_as_those_already_answered():
-    patience = Patience(60)
-    patience.answered("slow", 5)
-    patience.hung("slow")
-    assert patience.limit("slow") == 15
+    limits = TimeLimits(60)
+    limits.answered("slow", 5)
+    limits.hung("slow")
+    assert limits.limit("slow") == 15
 
 
 def test_the_limit_bounds_one_call_and_not_a_batch_of_repeats(write, connect):

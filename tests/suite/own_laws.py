@@ -4,8 +4,8 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from stochcheck.engine.examination import Examiner
-from stochcheck.engine.examine import examine
+from stochcheck.engine.trials.loop import try_cases
+from stochcheck.engine.trials.trial import Context
 from stochcheck.laws.catalogue import Catalogue
 from stochcheck.plan import Rerun
 from stochcheck.spec import Subject
@@ -27,4 +27,4 @@ def tried(law, name, sample, case=None, precision="float64", work=200_000):
     """The trial of one case of a check."""
     catalogue, subject = Catalogue([law]), Subject(Link(sample, precision))
     check, conditions = catalogue.checks[f"{law.name}.{name}"], Rerun(stream="main", work=work)
-    return examine(Examiner(check, subject, catalogue, 1, 1e-9, conditions), [case or {}]).trials[0]
+    return try_cases(Context(check, subject, catalogue, 1, 1e-9, conditions), [case or {}]).trials[0]

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scipy import integrate, stats
 
-from stochcheck.engine.cases import generate
+from stochcheck.engine.cases.generation import generate
 from stochcheck.evidence.precision import FLOAT32, FLOAT64
 from stochcheck.evidence.tolerance import ROUNDINGS
 from stochcheck.laws.gp import cases

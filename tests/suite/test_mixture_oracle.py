@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import optimize, special
 
-from stochcheck.engine.cases import generate
+from stochcheck.engine.cases.generation import generate
 from stochcheck.evidence.precision import FLOAT32, FLOAT64
 from stochcheck.laws.mixture import cases, data
 from stochcheck.laws.mixture.answers import read_model

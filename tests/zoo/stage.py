@@ -8,8 +8,8 @@ from stochcheck.laws import catalogue
 from stochcheck.plan import Plan
 from stochcheck.spec import Subject
 from stochcheck.subjects.connection import Connection
-from stochcheck.subjects.patience import Patience
 from stochcheck.subjects.target import Target
+from stochcheck.subjects.time_limits import TimeLimits
 from tests.zoo import FOLDER
 
 ACTOR = FOLDER / "actor.py"
@@ -21,7 +21,7 @@ SEED = int(os.environ.get("ZOO_SEED", "1"))
 
 @contextmanager
 def connected(path, timeout=60.0):
-    with Connection(Target(subject=str(path)), Patience(timeout), memory_gib=4) as connection:
+    with Connection(Target(subject=str(path)), TimeLimits(timeout), memory_gib=4) as connection:
         yield connection
 
 

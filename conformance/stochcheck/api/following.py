@@ -6,16 +6,17 @@ import reprlib
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from types import SimpleNamespace
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 
 from stochcheck.api.scipy_laws import Reduced, reduce
 from stochcheck.arrays import Floats
 from stochcheck.engine import seeds
-from stochcheck.engine.examination import Examiner
-from stochcheck.engine.examine import examine
+from stochcheck.engine.trials.loop import try_cases
+from stochcheck.engine.trials.trial import Context
 from stochcheck.errors import UsageError
 from stochcheck.evidence.interval import CONFIDENCE
 from stochcheck.evidence.precision import BFLOAT16, FLOAT16, FLOAT32, FLOAT64, Precision
@@ -26,8 +27,9 @@ from stochcheck.plan import MOST_WORK, Rerun
 from stochcheck.report import wording
 from stochcheck.report.record import Estimate, Evidence
 from stochcheck.spec import RNG, Case, Experiment, Law, Space, Subject, View, WrongAnswer, numbers
-from stochcheck.subjects.connection import Connection
+from stochcheck.subjects.in_process import InProcess
 from stochcheck.subjects.python_host import results
+from stochcheck.subjects.target import Target
 
 FEWEST_DRAWS = 1000
 GENERATORS, SIZES = ("rng", "random_state"), ("size",)
@@ -73,27 +75,29 @@ def assert_follows(
     if not isinstance(draws, int | float) or not FEWEST_DRAWS <= draws <= MOST_WORK:
         raise UsageError(f"draws must be from {FEWEST_DRAWS:,} to {MOST_WORK:.0e} (got {draws!r})")
     plan = set_up(None, alpha=alpha, seed=seed).plan
-    link = _InProcess(_adapted(sampler), plan.seed)
+    sample = _adapted(sampler)
+    precision = _precision(sample(2, np.random.default_rng(seeds.derive(plan.seed, "trial call"))))
     with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
-        link.reduced = reduce(law, link.precision)
-    catalogue, subject = Catalogue([_requirements(link.reduced)]), Subject(cast(Connection, link))
-    subject.precision = link.precision  # A greeting cannot name half precision.
-    examinations = []
+        reduced = reduce(law, precision)
+    operations = SimpleNamespace(sampler=partial(_possible_draws, sample, reduced))
+    subject = Subject(InProcess(operations, Target(in_process="the sampler"), precision=precision, reraise=True))
+    catalogue = Catalogue([_requirements(reduced)])
+    batches = []
     for name, (cases, share) in TESTS.items():
         check, conditions = catalogue.checks[f"sampler.{name}"], Rerun(stream="main", work=share * draws)
-        examiner = Examiner(check, subject, catalogue, plan.seed, plan.alpha / len(TESTS), conditions)
-        examinations.append(examine(examiner, cases))
-        for finding in examinations[-1].findings:
+        context = Context(check, subject, catalogue, plan.seed, plan.alpha / len(TESTS), conditions)
+        batches.append(try_cases(context, cases))
+        for finding in batches[-1].findings:
             rows = [("required", check.statement), *wording.finding_rows(finding.model_copy(update={"call": ""}))]
             rows.append(("replay", f"assert_follows(..., seed={plan.seed})"))
             lines = ["The sampler does not follow the law.", *(f"  {label:<9}{text}" for label, text in rows)]
             raise AssertionError(wording.printable("\n".join(lines)))
     assurance = Assurance(
-        draws=sum(one.draws for one in examinations),
+        draws=sum(one.draws for one in batches),
         seed=plan.seed,
         alpha=plan.alpha,
-        estimates=[estimate for one in examinations for estimate in one.estimates],
-        open_suspects=[suspect for one in examinations for suspect in one.open_suspects],
+        estimates=[estimate for one in batches for estimate in one.estimates],
+        open_suspects=[suspect for one in batches for suspect in one.open_suspects],
     )
     for suspect in assurance.open_suspects:
         warnings.warn(f"a suspected fault is still open, so try more draws: {wording.strength(suspect)}", stacklevel=2)
@@ -116,35 +120,18 @@ def _requirements(reduced: Reduced) -> Law:
     return law
 
 
-class _InProcess:
-    """Stands where the connection to a subject's process would. The sampler's own errors pass straight through."""
-
-    reduced: Reduced
-
-    def __init__(self, sample: Callable[[int, np.random.Generator], Any], seed: int) -> None:
-        self._sample, self._rng = sample, np.random.default_rng(seeds.derive(seed, "trial call"))
-        self.precision = _precision(sample(2, self._rng))
-        self.greeting = SimpleNamespace(precision=FLOAT64.name)
-
-    def request(self, request: dict[str, Any], *, hurried: bool = False) -> dict[str, Any]:
-        if "seed" in request:
-            self._rng = np.random.default_rng(request["seed"])
-        n, times = request["arguments"][0], request.get("repeat", 1)
-        values = self._possible(np.concatenate([self._call(n) for _ in range(times)]))
-        return {"parts": [{"values": values, "lengths": [n] * times}]} if "repeat" in request else {"result": values}
-
-    def _call(self, n: int) -> Floats:
-        answer = self._sample(n, self._rng)
-        if (array := results.numbers(answer)) is None:
-            raise WrongAnswer("the draws", "numbers", reprlib.repr(answer))
-        # SciPy's own samplers give a bare number for a size of one. Copied, since a buffer may be used again.
-        return numbers(np.atleast_1d(array) if n == 1 else array, (n,), "the draws").copy()
-
-    def _possible(self, values: Floats) -> Floats:
-        unwrapped = self.reduced.unwrap(values)
-        if (wrong := values[self.reduced.impossible(unwrapped)]).size:
-            raise WrongAnswer("a draw", self.reduced.possible, repr(float(wrong[0])))
-        return np.nan_to_num(unwrapped)  # A tail that is heavy enough may overflow.
+def _possible_draws(
+    sample: Callable[[int, np.random.Generator], Any], reduced: Reduced, n: int, rng: np.random.Generator
+) -> Floats:
+    answer = sample(n, rng)
+    if (array := results.numbers(answer)) is None:
+        raise WrongAnswer("the draws", "numbers", reprlib.repr(answer))
+    # SciPy's own samplers give a bare number for a size of one.
+    values = numbers(np.atleast_1d(array) if n == 1 else array, (n,), "the draws")
+    unwrapped = reduced.unwrap(values)
+    if (wrong := values[reduced.impossible(unwrapped)]).size:
+        raise WrongAnswer("a draw", reduced.possible, repr(float(wrong[0])))
+    return np.nan_to_num(unwrapped)  # A tail that is heavy enough may overflow.
 
 
 def _precision(answer: Any) -> Precision:

@@ -13,10 +13,11 @@ from stochcheck.plan import Plan
 from stochcheck.subjects import bundled
 from stochcheck.subjects.connection import Connection
 from stochcheck.subjects.faults import SubjectFault
-from stochcheck.subjects.patience import Patience
 from stochcheck.subjects.python_host import contents
+from stochcheck.subjects.source import Source
 from stochcheck.subjects.subject import Subject
 from stochcheck.subjects.target import R_SUFFIXES, Target
+from stochcheck.subjects.time_limits import TimeLimits
 
 MUTATORS = {"update", "clear", "pop", "setdefault"}
 
@@ -28,7 +29,7 @@ class Watch:
         self._fresh: dict[str, dict[str, str]] = {}
         self._before = {file: (module.__spec__, dict(vars(module))) for file, module in contents.loaded().items()}
 
-    def learn(self, connection: Connection) -> None:
+    def learn(self, connection: Source) -> None:
         """Ask a subject that has just loaded what its modules hold."""
         greeting = connection.greeting
         if _is_comparable(connection.target) and greeting.operations:
@@ -57,7 +58,7 @@ class Watch:
             if patched := [f"{module}.{name}" for module, name in suspects if changing.isdisjoint(name.split("."))]:
                 return (
                     f"{patched[0]} is patched in this process, but the subject is imported afresh in another, which "
-                    "the patch cannot reach: put the change in a file, and judge that "
+                    "the patch cannot reach: put the change in a file, or judge vars(module), which is called here "
                     "(if the file was edited after it was imported, reload it)"
                 )
         return None
@@ -69,7 +70,7 @@ def refuse_if_patched(plan: Plan, *, constants: bool) -> None:
     files = {os.path.realpath(Path(name, ending)) for ending in ("", "__init__.py")}
     if _is_comparable(plan.target) and (name in sys.modules or files & contents.loaded().keys()):
         watch = Watch()
-        with Connection(plan.target, Patience(plan.timeout), plan.memory) as connection:
+        with Connection(plan.target, TimeLimits(plan.timeout), plan.memory) as connection:
             watch.learn(connection)
         if patched := watch.patched(constants=constants):
             raise UsageError(patched)
@@ -77,7 +78,13 @@ def refuse_if_patched(plan: Plan, *, constants: bool) -> None:
 
 def _is_comparable(target: Target) -> bool:
     """Whether it is the user's Python, under this interpreter. Under another, its modules may rightly differ."""
-    return not (target.python or target.command or bundled.find(target.name) or target.name.endswith(R_SUFFIXES))
+    return not (
+        target.python
+        or target.command
+        or target.in_process
+        or bundled.find(target.name)
+        or target.name.endswith(R_SUFFIXES)
+    )
 
 
 def _is_local(file: str) -> bool:

@@ -8,35 +8,43 @@ import shlex
 from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
+from types import ModuleType
 from typing import Any, NoReturn
 
 import pytest
 
-from stochcheck.api.arguments import Config, SubjectLike, set_up, surroundings
+from stochcheck.api.arguments import Config, is_object, set_up, surroundings, with_attributes
 from stochcheck.api.patches import Watch
-from stochcheck.engine import session
 from stochcheck.engine.outline import Outline, outline
 from stochcheck.engine.replay import opened
 from stochcheck.engine.runner import Runner
 from stochcheck.errors import UsageError
+from stochcheck.executors import session
 from stochcheck.gate.settings import SEED_VARIABLE, Setup
 from stochcheck.laws import catalogue
 from stochcheck.report import files, wording
 from stochcheck.report.record import CheckResult
 from stochcheck.report.verdict import decided, judged_anything, uncovered
+from stochcheck.subjects.in_process import InProcess
 
 COVERAGE = "coverage"
 
 
-def as_tests(subject: SubjectLike = None, *, config: Config = True, **options: Any) -> Callable[..., None]:
+def as_tests(
+    subject: object = None, *, fixture: str | None = None, config: Config = True, **options: Any
+) -> Callable[..., None]:
     """A test function with an item for each check. Give it a name that pytest collects:
 
         test_conformance = stochcheck.as_tests("mylib.tweedie", only="tweedie")
 
     The arguments are those of `stochcheck.run`. The settings, and a subject's file, are looked for beside the test
     file first. One more item, "coverage", fails if nothing can be judged, if something required is not covered,
-    or if a waiver has expired or matches nothing.
+    or if a waiver has expired or matches nothing. In place of a subject, `fixture` names a fixture that gives one.
     """
+    if fixture is not None:
+        if subject is not None:
+            raise UsageError("give a subject or a fixture, not both")
+        options["in_process"] = f"the fixture {fixture}"
     beside = Path(inspect.stack(0)[1].filename).resolve().parent
     if isinstance(subject, str | os.PathLike) and (beside / subject).is_file():
         subject = beside / subject
@@ -47,21 +55,29 @@ def as_tests(subject: SubjectLike = None, *, config: Config = True, **options: A
         setup = dataclasses.replace(setup, plan=setup.plan.model_copy(update={"seed": seed}))
     with surroundings(setup):
         checks = catalogue.load(setup.plan.extensions).select(setup.plan.only, setup.plan.level)
-        bench = _Bench(setup)
+    watch = Watch()
+    benches: dict[str, _Bench] = {}
 
     # The first parameter takes `self` in a test class. Anywhere else it is a fixture, which costs nothing.
     @pytest.mark.parametrize("check", [*(check.id for check in checks), COVERAGE])
     def test(
         pytestconfig: object, check: str, request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory
     ) -> None:
+        given = subject if fixture is None else request.getfixturevalue(fixture)
+        # Each parameter of a fixture makes another subject.
+        indices = request.node.callspec.indices
+        variant = str({name: index for name, index in indices.items() if name != "check" and fixture is not None})
+        bench = benches.setdefault(variant, _Bench(setup, watch))
+        if fixture is not None and not is_object(given) and not isinstance(given, ModuleType):
+            _fail(f"the fixture {fixture} must give an object whose attributes are operations (got {given!r:.60})")
         with surroundings(setup):
-            bench.open(request.config)
+            bench.open(request.config, with_attributes(given))
             if check == COVERAGE:
                 bench.assert_covered()
             else:
                 bench.assert_conforms(check, request.node.nodeid, tmp_path_factory)
 
-    return test
+    return test if fixture is None else pytest.mark.usefixtures(fixture)(test)
 
 
 class _Bench:
@@ -70,33 +86,37 @@ class _Bench:
     runner: Runner
     outlined: Outline
 
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Setup, watch: Watch) -> None:
         self._plan = setup.plan
         self._refusal: str | None = None
         self._opened = False
-        self._watch = Watch()
+        self._watch = watch
         self._results: dict[str, CheckResult] = {}
 
-    def open(self, config: pytest.Config) -> None:
+    def open(self, config: pytest.Config, subject: object) -> None:
         if not self._opened and self._refusal is None:
             stack = contextlib.ExitStack()
             config.add_cleanup(stack.close)
             try:
-                self.runner = stack.enter_context(opened(self._plan))
+                source = InProcess(subject, self._plan.target) if self._plan.target.in_process else None
+                self.runner = stack.enter_context(opened(self._plan, source))
                 self.outlined = outline(self.runner, datetime.now(UTC).date())
-                self._watch.learn(self.runner.connection)
+                self._watch.learn(self.runner.source)
                 self._opened = True
             except UsageError as error:
                 self._refusal = str(error)
         if self._refusal is not None:
             _fail(self._refusal)
-        if patched := self._watch.patched():
+        if isinstance(self.runner.source, InProcess):
+            self.runner.source.host.subject = subject  # A fixture may make a new one for each item.
+        elif patched := self._watch.patched():
             _fail(patched)
 
     def assert_conforms(self, name: str, item: str, folders: pytest.TempPathFactory) -> None:
         result = self._result(name)
         if result.failures:
-            seed, replay = self._plan.seed, wording.replay_command(self._record(result, folders), result)
+            seed, can_start = self._plan.seed, not self._plan.target.in_process
+            replay = wording.replay_command(self._record(result, folders), result) if can_start else None
             again = f"  seed     {seed} ({SEED_VARIABLE}={seed} pytest {shlex.quote(item)})"
             _fail(f"{name}: {wording.headline(result.failures[0])}", wording.bug_report(result, replay), again)
         if result.stale:

@@ -12,6 +12,7 @@ from typer import Exit, Option
 from stochcheck.cli.options import LATEST, Command, Config, Extensions, Only, Python, SubjectArgument, Timeout
 from stochcheck.cli.refusing import leaving_no_older_report
 from stochcheck.errors import UsageError
+from stochcheck.startup import require_posix
 
 if TYPE_CHECKING:
     from stochcheck.report.record import Report
@@ -40,10 +41,11 @@ def run(
 
     Exit status: 0 it conforms; 1 it does not; 2 nothing could be judged; 3 the run is incomplete.
     """
+    require_posix()
     with contextlib.ExitStack() as stack:
         # An interruption waits until the last run's report has been replaced, so that it cannot pass for this one's.
         with _uninterrupted():
-            from stochcheck.engine import session
+            from stochcheck.executors import session
             from stochcheck.gate import overlooked, settings
             from stochcheck.report import files
 

@@ -69,17 +69,20 @@ def doctor(
     """
     from stochcheck.gate import overlooked, settings
     from stochcheck.subjects.connection import Connection
-    from stochcheck.subjects.patience import Patience
+    from stochcheck.subjects.time_limits import TimeLimits
 
     chosen = {"subject": subject, "python": python, "command": command, "timeout": timeout}
     written = settings.find(config)
     overlooked.refuse(written, config, has_subject=(subject, command) != (None, None))
     setup = settings.set_up(written, **chosen, extensions=extensions or None)
     plan = setup.plan
-    with contextlib.chdir(setup.directory), Connection(plan.target, Patience(plan.timeout), plan.memory) as connection:
+    with (
+        contextlib.chdir(setup.directory),
+        Connection(plan.target, TimeLimits(plan.timeout), plan.memory) as connection,
+    ):
         # Imported late, so that the subject loads while these imports do.
         from stochcheck.engine.doctor import samples
-        from stochcheck.engine.session import introduce
+        from stochcheck.engine.outline import introduce
         from stochcheck.laws import catalogue
         from stochcheck.report.terminal import Screen, say
         from stochcheck.report.text import listed

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from stochcheck.engine.calls import render
+from stochcheck.engine.trials.calls import render
 from stochcheck.gate.overlooked import ADAPTER_HEADING
 from stochcheck.spec import Law, Operation
 

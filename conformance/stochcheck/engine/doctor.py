@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from stochcheck.engine import seeds
-from stochcheck.engine.calls import render, render_call
+from stochcheck.engine.trials.calls import render, render_call
 from stochcheck.spec import Operation
-from stochcheck.subjects.connection import Connection
 from stochcheck.subjects.faults import Declined, Raised, SubjectFault
+from stochcheck.subjects.source import Source
 from stochcheck.subjects.subject import Call, Subject
 
 
@@ -19,8 +19,8 @@ class Sample:
     text: str
 
 
-def samples(connection: Connection, operations: Sequence[Operation]) -> Iterator[Sample]:
-    subject = Subject(connection)
+def samples(source: Source, operations: Sequence[Operation]) -> Iterator[Sample]:
+    subject = Subject(source)
     for operation in operations:
         arguments = list(operation.example.values())
         call = render_call(Call(operation.name, arguments), operation)

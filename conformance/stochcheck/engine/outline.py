@@ -1,18 +1,20 @@
 """What a run will do, worked out from the plan, the catalogue and the subject's greeting before any check runs."""
 
+import difflib
 import importlib.metadata
 from collections.abc import Sequence
 from datetime import date
 
 from pydantic import BaseModel
 
+from stochcheck.engine.cases.vetting import vet
 from stochcheck.engine.runner import Runner
-from stochcheck.engine.session import introduce
-from stochcheck.engine.vetting import vet
+from stochcheck.errors import UsageError
 from stochcheck.laws.catalogue import Catalogue
 from stochcheck.plan import Plan, suggestion
 from stochcheck.report.record import SubjectInfo, WaiverProblem
 from stochcheck.spec import Check
+from stochcheck.subjects.source import Source
 
 NUMERICAL_EFFORT = 0.3
 """What a numerical check costs, roughly, beside a statistical one of effort 1."""
@@ -39,12 +41,35 @@ def outline(runner: Runner, today: date) -> Outline:
     titles = {law.name: law.title for law in reversed(catalogue.laws) if law.title}
     return Outline(
         suite_version=importlib.metadata.version("stochcheck"),
-        subject=introduce(runner.connection, _operations(list(catalogue.checks.values()))),
+        subject=introduce(runner.source, _operations(list(catalogue.checks.values()))),
         laws={law.name: titles.get(law.name, law.name) for law in catalogue.laws},
         selected=[check.id for check in selected],
         required={name: _required(name, plan, catalogue) for name in plan.require},
         waiver_problems=lapsed_waivers(plan, catalogue, today),
         part=_part(runner, selected),
+    )
+
+
+def introduce(source: Source, known: Sequence[str]) -> SubjectInfo:
+    """What the subject offers of the known operations. A name that nearly matches one is pointed out."""
+    greeting = source.greeting
+    offered = [name for name in dict.fromkeys(known) if name in greeting.operations]
+    missing = [name for name in dict.fromkeys(known) if name not in offered]
+    notes = [
+        f"{name} is not an operation, so it is not checked; did you mean {near[0]}?"
+        for name in greeting.operations
+        if name not in known and (near := difflib.get_close_matches(name.lower(), missing, n=1, cutoff=0.8))
+    ]
+    if not offered:
+        advice = notes or ["`stochcheck list --operations` shows the functions that it can define."]
+        raise UsageError("\n".join([f"{source.target.name} offers no operation.", *advice]))
+    return SubjectInfo(
+        name=source.target.name,
+        precision=source.precision.name,
+        operations=offered,
+        versions=greeting.versions,
+        source_sha256=greeting.source_hash(),
+        notes=notes,
     )
 
 

@@ -7,13 +7,13 @@ import numpy as np
 from stochcheck.engine import seeds
 from stochcheck.picture import Picture
 from stochcheck.spec import Law, Subject
-from stochcheck.subjects.connection import Connection
+from stochcheck.subjects.source import Source
 
 
-def draw(law: Law, connection: Connection, seed: int) -> list[Picture]:
+def draw(law: Law, source: Source, seed: int) -> list[Picture]:
     """The pictures that can be drawn. One that cannot is left out: the checks say what is wrong with the subject."""
-    subject, pictures = Subject(connection), []
-    connection.patience.withdraw()  # A hang here must not hurry another worker's check.
+    subject, pictures = Subject(source), []
+    source.limits.withdraw()  # A hang here must not hurry another worker's check.
     for illustration in law.illustrations:
         if all(map(subject.offers, illustration.operations)):
             subject.seed(seeds.derive(seed, law.name, "picture", illustration.function.__name__))

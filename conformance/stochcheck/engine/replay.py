@@ -4,16 +4,17 @@ import contextlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from stochcheck.engine.cases.vetting import vet, vet_findings
 from stochcheck.engine.runner import Runner
-from stochcheck.engine.vetting import vet, vet_findings
 from stochcheck.errors import UsageError
 from stochcheck.laws import catalogue
 from stochcheck.plan import Plan
 from stochcheck.report import files
 from stochcheck.report.record import CheckResult, Report
 from stochcheck.subjects.connection import Connection
-from stochcheck.subjects.patience import Patience
+from stochcheck.subjects.source import Source
 from stochcheck.subjects.target import Target
+from stochcheck.subjects.time_limits import TimeLimits
 
 
 def replay_report(path: Path, only: Sequence[str] = (), other: Target | None = None) -> Iterator[CheckResult]:
@@ -36,7 +37,9 @@ def reopened(report: Report, path: Path, other: Target | None = None) -> Iterato
     """A runner for the report's plan, on its subject or another."""
     plan, started_in = report.plan, files.locate(path).resolve().parent / report.directory
     if other is not None:
-        target = (other if other.subject or other.command else plan.target).model_copy(update={"python": other.python})
+        target = (other if other.subject or other.command else plan.target).model_copy(
+            update={"python": other.python, "precision": plan.target.precision}
+        )
         theirs = [started_in / name for name in plan.extensions]
         extensions = [str(file) if file.is_file() else name for file, name in zip(theirs, plan.extensions, strict=True)]
         plan = plan.model_copy(update={"target": target, "extensions": tuple(extensions)})
@@ -58,10 +61,10 @@ def reopened(report: Report, path: Path, other: Target | None = None) -> Iterato
 
 
 @contextlib.contextmanager
-def opened(plan: Plan) -> Iterator[Runner]:
-    """A runner whose subject has loaded."""
-    with Connection(plan.target, Patience(plan.timeout), plan.memory) as connection:
-        runner = Runner(plan, catalogue.load(plan.extensions), connection)
+def opened(plan: Plan, source: Source | None = None) -> Iterator[Runner]:
+    """A runner whose subject has loaded: in a child process, unless a source is given."""
+    with source or Connection(plan.target, TimeLimits(plan.timeout), plan.memory) as loading:
+        runner = Runner(plan, catalogue.load(plan.extensions), loading)
         vet(plan, runner.catalogue)
-        _ = connection.greeting
+        _ = loading.greeting
         yield runner

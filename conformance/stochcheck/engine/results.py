@@ -3,10 +3,10 @@
 import math
 from collections.abc import Sequence
 
-from stochcheck.engine import declining
-from stochcheck.engine.examination import Trial
 from stochcheck.engine.splits import Split
 from stochcheck.engine.stored import stale
+from stochcheck.engine.trials import declining
+from stochcheck.engine.trials.trial import Trial
 from stochcheck.plan import Plan, Waiver
 from stochcheck.report.record import JUDGED, CaseTable, CheckResult, Finding, Outcome, Status
 from stochcheck.report.wording import counted
@@ -31,31 +31,31 @@ def unsupported(check: Check, plan: Plan, reason: str) -> CheckResult:
 
 
 def summarise(check: Check, splits: Sequence[Split]) -> CheckResult:
-    trials = [trial for split in splits for trial in split.examination.trials]
+    trials = [trial for split in splits for trial in split.batch.trials]
     result = _blank(check, _reasons(check, trials))
     judged = [trial.case for trial in trials if trial.outcome in JUDGED]
     result.ranges = check.space.spanned_by(judged)
     named = {name for case in judged for name in ([case["operation"]] if "operation" in case else check.operations)}
     result.covers = [name for name in check.operations if name in named and check.oracle]
-    result.judged = sum(split.examination.judged for split in splits)
-    result.draws = sum(split.examination.draws for split in splits)
+    result.judged = sum(split.batch.judged for split in splits)
+    result.draws = sum(split.batch.draws for split in splits)
     for split in splits:
-        declined = partly_declined(check, split.examination.trials, trials)
+        declined = partly_declined(check, split.batch.trials, trials)
         found = split.findings + ([] if split.stored else declined)
         marks = {"waiver": split.waiver} if split.switched_off else {"exceeds_waiver": split.waiver is not None}
         result.findings += [one.model_copy(update=marks | {"seed": split.seed}) for one in found]
         if split.stored and split.waiver:
-            unjudged = not (split.examination.judged or declined)
+            unjudged = not (split.batch.judged or declined)
             if problem := stale(split.waiver, "its stored case is no longer judged") if unjudged else split.problem:
                 result.stale.append(problem)
     result.findings += _excused(splits)
     result.waivers = _in_force(splits, result)
     result.status = _status(result)
     # What a result rules out, it rules out for the cases that could have failed it.
-    binding = [split.examination for split in splits if split.waiver not in result.waivers]
+    binding = [split.batch for split in splits if split.waiver not in result.waivers]
     if binding and not result.failures:
         result.estimates = max(binding, key=lambda one: len(one.trials)).estimates
-    result.open_suspects = [suspect for examination in binding for suspect in examination.open_suspects]
+    result.open_suspects = [suspect for batch in binding for suspect in batch.open_suspects]
     if errors := [t.relative_error for one in binding for t in one.trials if t.relative_error is not None]:
         result.digits = round(abs(math.log10(min(max(*errors, 1e-16), 1.0))), 1)
     result.cases = _case_table(check, trials)
@@ -67,7 +67,7 @@ def _excused(splits: Sequence[Split]) -> list[Finding]:
     """One thing that each waiver let through: at its stored case if it can be, since that is the plainest."""
     shown: dict[int, Finding] = {}
     for split in sorted(splits, key=lambda split: not split.stored):
-        for excused in (trial.excused for trial in split.examination.trials if trial.excused and split.waiver):
+        for excused in (trial.excused for trial in split.batch.trials if trial.excused and split.waiver):
             # The stored case may be on recorded draws, so only the whole check replays it.
             marks = {"waiver": split.waiver, "seed": split.seed} | ({"rerun": None} if split.stored else {})
             shown.setdefault(id(split.waiver), excused.model_copy(update=marks))
@@ -76,9 +76,9 @@ def _excused(splits: Sequence[Split]) -> list[Finding]:
 
 def _outcomes(check: Check, split: Split) -> list[Outcome]:
     renamed: dict[Outcome, Outcome] = {"failed": "waived"} if split.switched_off else {}
-    if check.kind == "statistical" and split.examination.findings:
+    if check.kind == "statistical" and split.batch.findings:
         renamed["passed"] = "unsettled"  # The judge stops at the first cases that convict.
-    return [renamed.get(trial.outcome, trial.outcome) for trial in split.examination.trials]
+    return [renamed.get(trial.outcome, trial.outcome) for trial in split.batch.trials]
 
 
 def partly_declined(check: Check, trials: Sequence[Trial], everywhere: Sequence[Trial]) -> list[Finding]:
@@ -117,7 +117,7 @@ def _in_force(splits: Sequence[Split], result: CheckResult) -> list[Waiver]:
     """The waivers that excuse a finding, or that would have: they cover a judged case and are not stale."""
     gone = [problem.waiver for problem in result.stale if problem.kind == "stale"]
     waivers = [finding.waiver for finding in result.findings]
-    waivers += [one.waiver for one in splits if (one.stored or one.examination.judged) and one.waiver not in gone]
+    waivers += [one.waiver for one in splits if (one.stored or one.batch.judged) and one.waiver not in gone]
     return [waiver for index, waiver in enumerate(waivers) if waiver is not None and waiver not in waivers[:index]]
 
 

@@ -6,8 +6,8 @@ Each split is examined on its own stream of draws, and they share the check's le
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from stochcheck.engine.examination import Examination
-from stochcheck.engine.tailoring import Tailored, restored
+from stochcheck.engine.cases.planning import PlannedCheck, restored
+from stochcheck.engine.trials.trial import Batch
 from stochcheck.plan import Draws, Rerun, Waiver, within
 from stochcheck.report.record import Finding, WaiverProblem
 from stochcheck.spec import Case
@@ -27,7 +27,7 @@ class Split:
     seed: int | None = None
     """In place of the run's, to repeat recorded draws."""
 
-    examination: Examination = field(default_factory=lambda: Examination([]))
+    batch: Batch = field(default_factory=lambda: Batch([]))
     findings: list[Finding] = field(default_factory=list)
     problem: WaiverProblem | None = None
     """What the stored case showed to be wrong with its waiver."""
@@ -37,12 +37,12 @@ class Split:
         return self.waiver is not None and self.waiver.is_switch
 
 
-def divide(tailored: Tailored, cases: Sequence[Case], screen: float, work: float) -> list[Split]:
+def divide(planned: PlannedCheck, cases: Sequence[Case], screen: float, work: float) -> list[Split]:
     """The splits in the order to run them: kept cases, all that no waiver covers, then each waiver's.
 
     `screen` is the work of the whole check, and `work` that of one case.
     """
-    check, plan = tailored.check, tailored.plan
+    check, plan = planned.check, planned.plan
     waivers = [waiver for waiver in plan.waivers if waiver.applies_to(check.id)]
     waivers.sort(key=lambda waiver: not waiver.is_switch)  # Where both cover a case, a switch lets more through.
 
@@ -50,7 +50,7 @@ def divide(tailored: Tailored, cases: Sequence[Case], screen: float, work: float
         return next((waiver for waiver in waivers if within(waiver.region, case)), None)
 
     def belongs(waiver: Waiver | None) -> Callable[[Case], bool]:
-        return lambda case: covering(case) is waiver and within(tailored.ranges, case)
+        return lambda case: covering(case) is waiver and within(planned.ranges, case)
 
     splits = []
     for number, kept in enumerate((kept for kept in plan.kept if kept.check == check.id), start=1):

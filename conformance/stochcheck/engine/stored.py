@@ -9,9 +9,9 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
-from stochcheck.engine.examination import Examination, Examiner, Trial
-from stochcheck.engine.examine import examine
-from stochcheck.engine.sampling import Sampling
+from stochcheck.engine.trials.loop import try_cases
+from stochcheck.engine.trials.sampling import Sampling
+from stochcheck.engine.trials.trial import Batch, Context, Trial
 from stochcheck.evidence.interval import measure
 from stochcheck.evidence.screen import Tally
 from stochcheck.plan import Draws, RecordedEffect, Rerun, Waiver
@@ -45,47 +45,47 @@ def _outgrown(waiver: Waiver, what: str, size: float, most: float) -> WaiverProb
     return WaiverProblem(waiver=waiver, kind="outgrown", message=message)
 
 
-def retry(examiner: Examiner, waiver: Waiver, case: Case) -> tuple[Examination, WaiverProblem | None]:
+def retry(context: Context, waiver: Waiver, case: Case) -> tuple[Batch, WaiverProblem | None]:
     """Try the stored case, to see whether its fault has gone or grown."""
-    if waiver.effect is not None and examiner.check.kind == "statistical":
-        return _measure_again(examiner, waiver, waiver.effect, case)
-    if waiver.draws is None and examiner.check.kind == "statistical":
-        return examine(examiner, [case]), None  # With no effect on record, no number of draws could rule it out.
-    first = on_recorded_draws(examiner, waiver.draws)
-    examination = examine(first, [case])
+    if waiver.effect is not None and context.check.kind == "statistical":
+        return _measure_again(context, waiver, waiver.effect, case)
+    if waiver.draws is None and context.check.kind == "statistical":
+        return try_cases(context, [case]), None  # With no effect on record, no number of draws could rule it out.
+    first = on_recorded_draws(context, waiver.draws)
+    batch = try_cases(first, [case])
     for quantity, most in waiver.errors.items():
-        if (size := examination.trials[0].errors.get(quantity, 0.0)) > most:
-            return examination, _outgrown(waiver, f"{quantity}, as a share of its scale,", size, most)
+        if (size := batch.trials[0].errors.get(quantity, 0.0)) > most:
+            return batch, _outgrown(waiver, f"{quantity}, as a share of its scale,", size, most)
     for stream in range(FRESH_STREAMS):
-        if examination.trials[0].outcome != "passed":
+        if batch.trials[0].outcome != "passed":
             break
-        examination = examine(_afresh(examiner, stream, first.conditions.work), [case])
-    passes = examination.trials[0].outcome == "passed"
-    return examination, stale(waiver, "its stored case now passes") if passes else None
+        batch = try_cases(_afresh(context, stream, first.conditions.work), [case])
+    passes = batch.trials[0].outcome == "passed"
+    return batch, stale(waiver, "its stored case now passes") if passes else None
 
 
-def on_recorded_draws(examiner: Examiner, draws: Draws | None) -> Examiner:
-    return examiner if draws is None else replace(examiner, seed=draws.seed, conditions=draws.conditions)
+def on_recorded_draws(context: Context, draws: Draws | None) -> Context:
+    return context if draws is None else replace(context, seed=draws.seed, conditions=draws.conditions)
 
 
-def record_draws(examiner: Examiner, case: Case) -> Draws | None:
+def record_draws(context: Context, case: Case) -> Draws | None:
     """Draws on which a case fails without statistics, for a fault that strikes only now and then."""
     for number in range(4 * FRESH_STREAMS):
-        attempt, trial = _afresh(examiner, number, examiner.conditions.work), Trial(case)
-        if _sample(attempt, trial, Examination([])) is None:
+        attempt, trial = _afresh(context, number, context.conditions.work), Trial(case)
+        if _sample(attempt, trial, Batch([])) is None:
             return Draws(seed=attempt.seed, **attempt.conditions.model_dump())
     return None
 
 
-def record_effect(examiner: Examiner, case: Case, most_work: float) -> RecordedEffect | None:
+def record_effect(context: Context, case: Case, most_work: float) -> RecordedEffect | None:
     """The clearest effect at a case, if up to `most_work` can show one."""
-    work, best = round(examiner.conditions.work), None
+    work, best = round(context.conditions.work), None
     most = min(MOST_SAMPLES // 4, max(FRESH_STREAMS, int(most_work / work)))
-    for views in _growing_samples(examiner, Examination([Trial(case)]), work, None, most):
+    for views in _growing_samples(context, Batch([Trial(case)]), work, None, most):
         named = [(view, direction.name) for view, tallies in views.items() for direction in tallies[0].table.directions]
         clearest = 0.0
         for view, direction in named:
-            interval = measure(views[view], direction, examiner.alpha / len(named))
+            interval = measure(views[view], direction, context.alpha / len(named))
             if interval is not None and (clarity := abs(interval.deviation) / interval.margin - 1) > clearest:
                 size, ceiling = (
                     significant(one, 3) for one in (0.99 * clarity * interval.margin, GROWTH * abs(interval.deviation))
@@ -98,28 +98,28 @@ def record_effect(examiner: Examiner, case: Case, most_work: float) -> RecordedE
 
 
 def _measure_again(
-    examiner: Examiner, waiver: Waiver, effect: RecordedEffect, case: Case
-) -> tuple[Examination, WaiverProblem | None]:
-    examination, most = Examination([trial := Trial(case)]), effect.most or math.inf
-    for views in _growing_samples(examiner, examination, effect.work, effect.view, MOST_SAMPLES):
+    context: Context, waiver: Waiver, effect: RecordedEffect, case: Case
+) -> tuple[Batch, WaiverProblem | None]:
+    batch, most = Batch([trial := Trial(case)]), effect.most or math.inf
+    for views in _growing_samples(context, batch, effect.work, effect.view, MOST_SAMPLES):
         tallies, what, trial.outcome = views.get(effect.view, []), f"{effect.direction}, in {effect.view}", "passed"
-        interval, rough = (measure(tallies, effect.direction, miss) for miss in (examiner.alpha, STILL_THERE))
+        interval, rough = (measure(tallies, effect.direction, miss) for miss in (context.alpha, STILL_THERE))
         if interval is None or rough is None:
-            return examination, stale(waiver, f"its check measures no {what} at the stored case")
+            return batch, stale(waiver, f"its check measures no {what} at the stored case")
         if interval.bound < effect.size:
             sizes = f"at most {interval.bound:.3g}, where it was at least {effect.size:.3g}"
-            return examination, stale(waiver, f"its stored case now rules out the recorded effect ({what}: {sizes})")
+            return batch, stale(waiver, f"its stored case now rules out the recorded effect ({what}: {sizes})")
         trial.outcome = "waived"
         if abs(interval.deviation) - interval.margin > most:
-            return examination, _outgrown(waiver, f"{what},", abs(interval.deviation), most)
+            return batch, _outgrown(waiver, f"{what},", abs(interval.deviation), most)
         # It is still there, and has not grown to nearly twice what is allowed.
         if abs(rough.deviation) > rough.margin and rough.bound < 1.6 * most:
             break
-    return examination, None
+    return batch, None
 
 
 def _growing_samples(
-    examiner: Examiner, examination: Examination, work: float, view: str | None, most: int
+    context: Context, batch: Batch, work: float, view: str | None, most: int
 ) -> Iterator[dict[str, list[Tally]]]:
     """The tallies so far, each time that they have doubled. An interval holds at all times, so it may be watched.
 
@@ -127,7 +127,7 @@ def _growing_samples(
     """
     views: dict[str, list[Tally]] = {}
     for number in range(1, most + 1):
-        tallies = _sample(_afresh(examiner, number, work, view), examination.trials[0], examination)
+        tallies = _sample(_afresh(context, number, work, view), batch.trials[0], batch)
         if tallies is None:
             return
         for name, tally in tallies.items():
@@ -136,14 +136,14 @@ def _growing_samples(
             yield views
 
 
-def _sample(examiner: Examiner, trial: Trial, examination: Examination) -> dict[str, Tally] | None:
+def _sample(context: Context, trial: Trial, batch: Batch) -> dict[str, Tally] | None:
     """One screen's counts, or None where the subject gave no draws to count."""
     samplings: list[Sampling] = []
-    if not examiner.attempt(trial, lambda: samplings.append(Sampling(examiner, trial))):
+    if not context.attempt(trial, lambda: samplings.append(Sampling(context, trial))):
         return None
-    examination.draws += samplings[0].draws
+    batch.draws += samplings[0].draws
     return samplings[0].tallies
 
 
-def _afresh(examiner: Examiner, number: int, work: float, view: str | None = None) -> Examiner:
-    return replace(examiner, conditions=Rerun(stream=f"{examiner.conditions.stream}, {number}", work=work, view=view))
+def _afresh(context: Context, number: int, work: float, view: str | None = None) -> Context:
+    return replace(context, conditions=Rerun(stream=f"{context.conditions.stream}, {number}", work=work, view=view))

@@ -16,7 +16,7 @@ from stochcheck.plan import Part, Plan, explain_invalid, suggestion
 
 SEED_VARIABLE = "STOCHCHECK_SEED"
 
-TARGET_KEYS = ("subject", "python", "command")
+TARGET_KEYS = ("subject", "python", "command", "precision")
 PLAN_KEYS = tuple(key for key in Plan.model_fields if key not in ("target", "kept", "shard"))
 
 FileName: TypeAlias = Annotated[str, Field(pattern=r"^[^\x00]*$")]
@@ -75,14 +75,14 @@ def out_folder(named: Path | None) -> Path | None:
 def set_up(settings: Settings | None, **options: Any) -> Setup:
     """Options override settings, and None leaves them alone. An option's paths are relative to this folder."""
     options = {key: value for key, value in options.items() if value is not None}
-    for key in options.keys() - {*KEYS, "shard"}:
+    for key in options.keys() - {*KEYS, "shard", "in_process"}:
         raise UsageError(f"there is no option called {key!r}{suggestion(key, KEYS)}")
     here, home = Path.cwd(), (settings.path.parent if settings else Path()).resolve()
     written = dict(settings.values if settings else {})
-    if "subject" in options or "command" in options:
+    if options.keys() & {"subject", "command", "in_process"}:
         written.pop("subject", None)
         written.pop("command", None)
-    if "command" in options:
+    if options.keys() & {"command", "in_process"}:
         written.pop("python", None)
     # A module's name and a command's words mean what they do in the folder of whoever gave them.
     directory = home if written.keys() & {"subject", "command"} else here
@@ -132,7 +132,7 @@ def _parts(chosen: Mapping[str, Any]) -> tuple[Plan, Logistics]:
         return {key: chosen[key] for key in keys if key in chosen}
 
     try:
-        plan = Plan(target=picked(*TARGET_KEYS), **picked(*PLAN_KEYS, "kept", "shard"))  # type: ignore[arg-type]
+        plan = Plan(target=picked(*TARGET_KEYS, "in_process"), **picked(*PLAN_KEYS, "kept", "shard"))  # type: ignore[arg-type]
         return plan, Logistics(**picked(*Logistics.model_fields))
     except ValidationError as error:
         raise UsageError(explain_invalid(error).removeprefix("target.")) from None

@@ -9,13 +9,15 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from stochcheck.engine import cases, declining, seeds, statistical
-from stochcheck.engine.allowed import FATAL, Allowed
-from stochcheck.engine.examination import Trial, trials_of
-from stochcheck.engine.examine import examine
+from stochcheck.engine import seeds
+from stochcheck.engine.cases.generation import distinct
+from stochcheck.engine.cases.planning import PlannedCheck, restored
 from stochcheck.engine.runner import Runner
 from stochcheck.engine.splits import KEPT_SHARE
-from stochcheck.engine.tailoring import Tailored, restored
+from stochcheck.engine.trials import declining, statistical
+from stochcheck.engine.trials.allowed import FATAL, Allowed
+from stochcheck.engine.trials.loop import try_cases
+from stochcheck.engine.trials.trial import Trial, trials_of
 from stochcheck.gate import regions
 from stochcheck.gate.symptoms import ERROR_MARGIN, Symptom, Symptoms
 from stochcheck.plan import Region, Rerun, within
@@ -42,7 +44,7 @@ class Survey:
         self.symptoms = Symptoms(self.runner.plan.waivers)
         self._rng = np.random.default_rng(seeds.derive(self.runner.plan.seed, self.checks[0].id, "survey"))
         self._streams = 0
-        self._works = {check.id: self.runner.case_work(tailored(self.runner, check)) for check in self.checks}
+        self._works = {check.id: self.runner.case_work(planned(self.runner, check)) for check in self.checks}
 
     def measure(self, known: Sequence[tuple[Check, Case, float]]) -> Symptoms:
         """`known` has the cases at which the fault has shown, each with the work that it took."""
@@ -108,12 +110,12 @@ class Survey:
 
     def _sweep(self, check: Check, region: Region) -> list[Case]:
         """A run's cases, moved into a region."""
-        usual, self._streams = tailored(self.runner, check), self._streams + 1
+        usual, self._streams = planned(self.runner, check), self._streams + 1
         if not region:
             return [*usual.points(), *usual.generated("survey", self._streams)]
         if (space := regions.narrowed(check.space, region)) is None:
             return []
-        inside = Tailored(
+        inside = PlannedCheck(
             replace(check, space=space), self.runner.plan.model_copy(update={"ranges": {}}), usual.catalogue
         )
         return inside.generated("survey", self._streams)
@@ -126,13 +128,13 @@ class Survey:
         chosen = [case for case in reachable(self.runner, check, candidates) if within(self.bounds, case)]
         # In no order, since a few hangs end a sweep.
         chosen = [chosen[index] for index in self._rng.permutation(len(chosen))]
-        examiner = self.runner.examiner(check, Rerun(stream=f"survey {self._streams}", work=work))
-        examiner, tallies = replace(examiner, allowed=Allowed(everything=True)), {}
+        context = self.runner.context(check, Rerun(stream=f"survey {self._streams}", work=work))
+        context, tallies = replace(context, allowed=Allowed(everything=True)), {}
         if check.kind == "numerical":
-            trials = examine(examiner, chosen).trials
+            trials = try_cases(context, chosen).trials
         else:
             trials = trials_of(chosen)
-            tallies = {id(one.trial): one.tallies for one in statistical.screened(examiner, trials)}
+            tallies = {id(one.trial): one.tallies for one in statistical.screened(context, trials)}
         seen = self.symptoms.sightings.get(Symptom("failure", "declined"), [])
         forms = {check.space.form_of(one.case) for one in seen if one.check.id == check.id}
         for trial in trials:
@@ -144,17 +146,17 @@ class Survey:
         return trials
 
 
-def tailored(runner: Runner, check: Check) -> Tailored:
-    return Tailored(runner.catalogue.checks[check.id], runner.plan, runner.catalogue)
+def planned(runner: Runner, check: Check) -> PlannedCheck:
+    return PlannedCheck(runner.catalogue.checks[check.id], runner.plan, runner.catalogue)
 
 
 def reachable(runner: Runner, check: Check, candidates: Sequence[Case]) -> list[Case]:
     """The candidates that a run could meet, and that no switch covers."""
-    fitted = tailored(runner, check)
+    fitted = planned(runner, check)
     own = [*fitted.points(), *(restored(check.space, kept.case) for kept in runner.plan.kept if kept.check == check.id)]
     switches = [waiver.region for waiver in runner.plan.waivers if waiver.is_switch and waiver.applies_to(check.id)]
     return [
         case
-        for case in runner.answerable(cases.distinct(candidates))
+        for case in runner.answerable(distinct(candidates))
         if (within(fitted.ranges, case) or case in own) and not any(within(region, case) for region in switches)
     ]

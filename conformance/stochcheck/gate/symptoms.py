@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from stochcheck.engine.allowed import STRAYS, Allowed, failure_name
-from stochcheck.engine.cases import divisions
-from stochcheck.engine.examination import Trial
+from stochcheck.engine.cases.generation import divisions
 from stochcheck.engine.stored import GROWTH
+from stochcheck.engine.trials.allowed import STRAYS, Allowed, failure_name
+from stochcheck.engine.trials.trial import Trial
 from stochcheck.evidence.screen import Tally, sure_shifts
 from stochcheck.gate import regions
 from stochcheck.plan import Allowance, Region, Waiver

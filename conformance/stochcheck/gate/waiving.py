@@ -11,16 +11,17 @@ from datetime import date
 
 import numpy as np
 
-from stochcheck.engine import declining, seeds, stored
-from stochcheck.engine.allowed import Allowed
-from stochcheck.engine.examine import examine
+from stochcheck.engine import seeds, stored
+from stochcheck.engine.cases.planning import allows, restored, span
 from stochcheck.engine.runner import Runner
-from stochcheck.engine.tailoring import allows, restored, span
+from stochcheck.engine.trials import declining
+from stochcheck.engine.trials.allowed import Allowed
+from stochcheck.engine.trials.loop import try_cases
 from stochcheck.errors import UsageError
 from stochcheck.evidence.screen import LEARNED
 from stochcheck.gate import regions
 from stochcheck.gate.kept import draws_of
-from stochcheck.gate.survey import Survey, reachable, tailored
+from stochcheck.gate.survey import Survey, planned, reachable
 from stochcheck.gate.symptoms import Symptoms
 from stochcheck.plan import MOST_WORK, Rerun, Waiver, within
 from stochcheck.report.record import Finding, Report
@@ -48,7 +49,7 @@ def for_failures(
 ) -> Iterator[Waiver]:
     queue = list(_reported(runner, report, only))
     # Not only those of the report, which may be of one check.
-    unwaived = [tailored(runner, check).check for check in runner.catalogue.select((), report.plan.level)]
+    unwaived = [planned(runner, check).check for check in runner.catalogue.select((), report.plan.level)]
     unwaived = [check for check in unwaived if runner.supports(check)]
     reported = {result.id for result in report.checks if result.failures}
     while queue:
@@ -88,7 +89,7 @@ def measured_again(runner: Runner, waiver: Waiver) -> Waiver:
 def _check(runner: Runner, name: str) -> Check:
     if name not in runner.catalogue.checks:
         raise UsageError(f"this stochcheck has no check called {name}")
-    return tailored(runner, runner.catalogue.checks[name]).check
+    return planned(runner, runner.catalogue.checks[name]).check
 
 
 def _reported(runner: Runner, report: Report, only: Sequence[str]) -> Iterator[Fault]:
@@ -113,7 +114,7 @@ def _waiver(
     check, finding = fault.check, fault.findings[0]
     known = [(one.check, found) for one in alike for found in one.findings]
     for operation in check.operations if any(found.kind == "hung" for _, found in known) else ():
-        runner.connection.patience.hung(operation)
+        runner.source.limits.hung(operation)
     survey = Survey(runner, group)
     for own, found in known:
         survey.symptoms.add_finding(own, found)
@@ -137,28 +138,28 @@ def _waiver(
         if finding.evidence is not None:
             draws = None
         elif draws is None:
-            draws = stored.record_draws(runner.examiner(check, Rerun(stream="recording", work=work)), finding.case)
+            draws = stored.record_draws(runner.context(check, Rerun(stream="recording", work=work)), finding.case)
     waiver = blank.model_copy(update=details | {"case": finding.case, "draws": draws, "allow": tuple(allow)})
     return _with_stored_sizes(runner, check, waiver, finding.case, work), symptoms
 
 
 def _with_stored_sizes(runner: Runner, check: Check, waiver: Waiver, case: Case, work: float) -> Waiver:
     """The waiver with what its stored case shows, by which later runs tell whether the fault has gone or grown."""
-    examiner = runner.examiner(check, Rerun(stream="recording", work=work or runner.screen_work(check) / 4))
-    examiner = replace(examiner, allowed=Allowed(everything=True))
+    context = runner.context(check, Rerun(stream="recording", work=work or runner.screen_work(check) / 4))
+    context = replace(context, allowed=Allowed(everything=True))
     if check.kind == "numerical":
-        errors = examine(stored.on_recorded_draws(examiner, waiver.draws), [case]).trials[0].errors
+        errors = try_cases(stored.on_recorded_draws(context, waiver.draws), [case]).trials[0].errors
         ceilings = {quantity: significant(STORED_MARGIN * size, 2) for quantity, size in errors.items()}
         return waiver.model_copy(update={"errors": ceilings})
     if waiver.draws is not None:
         return waiver
-    effect = stored.record_effect(examiner, case, RECORDING_SCREENS * runner.screen_work(check))
+    effect = stored.record_effect(context, case, RECORDING_SCREENS * runner.screen_work(check))
     return waiver.model_copy(update={"effect": effect or waiver.effect})
 
 
 def _transplanted(runner: Runner, source: Check, failing: Sequence[Case], check: Check) -> list[Finding]:
     """What another check finds at the values where a fault shows."""
-    axes, fitted = check.space.axes if check.space.is_swept else {}, tailored(runner, check)
+    axes, fitted = check.space.axes if check.space.is_swept else {}, planned(runner, check)
     hosts = runner.answerable(fitted.generated("transplant", source.id))
     hosts = [case for case in hosts if not check.space.is_large(case)]
     rng = np.random.default_rng(seeds.derive(runner.plan.seed, check.id, source.id))
@@ -171,9 +172,9 @@ def _transplanted(runner: Runner, source: Check, failing: Sequence[Case], check:
     candidates = reachable(runner, check, grafted if axes else hosts if check.kind == "numerical" else [])
     # Twice the draws that a run gives a case, so that what a run might just see is seen here.
     conditions = Rerun(stream=f"transplant from {source.id}", work=2 * runner.case_work(fitted))
-    examination = examine(runner.examiner(check, conditions), candidates)
-    declined = declining.in_part(check, examination.trials)
-    return examination.findings + [declining.finding(trial) for trial in declined]
+    batch = try_cases(runner.context(check, conditions), candidates)
+    declined = declining.in_part(check, batch.trials)
+    return batch.findings + [declining.finding(trial) for trial in declined]
 
 
 def _work_to_show(finding: Finding) -> float:

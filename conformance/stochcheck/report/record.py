@@ -221,8 +221,3 @@ class Report(Record):
     def __repr__(self) -> str:
         failed = [check.id for check in self.checks if check.failures]
         return f"<Report on {self.subject.name!r}: {self.verdict}, seed {self.seed}, failed checks {failed}>"
-
-    def _repr_html_(self) -> str:
-        from stochcheck.report.html import framed
-
-        return framed(self)

@@ -4,6 +4,9 @@ from typing import Literal, TypeAlias
 
 FaultKind: TypeAlias = Literal["wrong", "raised", "declined", "memory", "crashed", "hung", "protocol"]
 
+LOG_TAIL = 4000
+"""How much of a subject's own words a fault keeps."""
+
 
 class SubjectFault(Exception):
     kind: FaultKind

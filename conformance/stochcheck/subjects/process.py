@@ -1,7 +1,6 @@
 """A child process that can hang, crash or talk nonsense without taking the run with it."""
 
 import contextlib
-import fcntl
 import json
 import os
 import select
@@ -15,14 +14,14 @@ from typing import Any
 
 import numpy as np
 
-from stochcheck.subjects.faults import BrokeProtocol, Crashed, Hung
+from stochcheck.startup import require_posix
+from stochcheck.subjects.faults import LOG_TAIL, BrokeProtocol, Crashed, Hung
 from stochcheck.subjects.python_host import wire
 
-WARDEN = Path(__file__).with_name("warden.py")
+SUPERVISOR = Path(__file__).with_name("supervisor.py")
 LONGEST_HEADER = 32 << 20
 """Enough for the largest call's million draws, written out as JSON numbers."""
 LARGEST_PAYLOAD = 256 << 20
-LOG_TAIL = 4000
 CHUNK = 1 << 20
 TIDYING_SECONDS = 0.25
 # One thread, so that workers do not fight over cores and sums round alike on every machine size.
@@ -33,6 +32,7 @@ class Process:
     """Starts at once, without waiting for the greeting."""
 
     def __init__(self, command: Sequence[str], memory_bytes: int) -> None:
+        require_posix()
         their_requests, self._requests = os.pipe()
         self._replies, their_replies = os.pipe()
         self._output, their_output = os.pipe()
@@ -40,8 +40,8 @@ class Process:
             "STOCHCHECK_REQUESTS": f"/dev/fd/{their_requests}",
             "STOCHCHECK_REPLIES": f"/dev/fd/{their_replies}",
         }
-        self._warden = subprocess.Popen(
-            [sys.executable, "-P", WARDEN, str(memory_bytes), *command],
+        self._supervisor = subprocess.Popen(
+            [sys.executable, "-P", SUPERVISOR, str(memory_bytes), *command],
             stdin=subprocess.PIPE,
             stdout=their_output,
             stderr=their_output,
@@ -54,6 +54,8 @@ class Process:
         for descriptor in (self._requests, self._replies, self._output):
             os.set_blocking(descriptor, False)
         with contextlib.suppress(AttributeError, OSError):  # A larger pipe is only quicker.
+            import fcntl  # Windows lacks it, and still imports this module.
+
             fcntl.fcntl(self._replies, fcntl.F_SETPIPE_SZ, CHUNK)
         self._output_open, self._idle = True, False
         self._unread = bytearray()
@@ -91,7 +93,7 @@ class Process:
                 with contextlib.suppress(Hung):
                     self._wait(self._replies, select.POLLIN)
         finally:
-            self._warden.communicate()
+            self._supervisor.communicate()
             os.close(self._replies)
             os.close(self._output)
 
@@ -173,7 +175,7 @@ class Process:
 
     def _ended(self) -> Crashed:
         try:
-            status = self._warden.wait(timeout=5)
+            status = self._supervisor.wait(timeout=5)
         except subprocess.TimeoutExpired:
             return Crashed("closed its end of the protocol", self.log())
         cause = f"exited with status {status}" if status >= 0 else f"was killed ({signal.strsignal(-status)})"

@@ -9,11 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from stochcheck.evidence.precision import PRECISIONS
 from stochcheck.subjects import answers
 from stochcheck.subjects.answers import Joined
-from stochcheck.subjects.connection import Connection
 from stochcheck.subjects.faults import BrokeProtocol
+from stochcheck.subjects.source import Source
 
 RNG = {"$": "rng"}
 """The argument that stands for the subject's generator."""
@@ -49,10 +48,10 @@ class Mixup:
 
 
 class Subject:
-    def __init__(self, connection: Connection, *, hurried: bool = False, repair: Mixup | None = None) -> None:
-        self.precision = PRECISIONS[connection.greeting.precision]
+    def __init__(self, source: Source, *, hurried: bool = False, repair: Mixup | None = None) -> None:
+        self.precision = source.precision
         self.last_call: Call | None = None
-        self._connection, self._hurried, self._repair = connection, hurried, repair
+        self._source, self._hurried, self._repair = source, hurried, repair
         self._seed: list[int] = []
         self._seed_pending = False
 
@@ -62,7 +61,7 @@ class Subject:
         return partial(self.call, operation)
 
     def offers(self, operation: str) -> bool:
-        return operation in self._connection.greeting.operations
+        return operation in self._source.greeting.operations
 
     def call(self, operation: str, *arguments: Any) -> Any:
         result = self._request(Call(operation, arguments))["result"]
@@ -122,7 +121,7 @@ class Subject:
         if self._seed_pending:
             options["seed"], self._seed_pending = self._seed, False
         request = {"operation": call.operation, "arguments": arguments, **options}
-        return self._connection.request(request, hurried=self._hurried)
+        return self._source.request(request, hurried=self._hurried)
 
 
 def _joined(reply: dict[str, Any], names: Sequence[str], most: int) -> list[Joined]:

@@ -6,6 +6,7 @@ import shlex
 import shutil
 import sys
 from pathlib import Path
+from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, field_validator
 
@@ -22,11 +23,15 @@ R_SUFFIXES = (".R", ".r")
 class Target(BaseModel):
     """A file, module or bundled adapter, perhaps under its own Python; or a command that speaks the protocol."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
 
     subject: str | None = None
     python: str | None = None
     command: str | None = None
+    in_process: str | None = None
+    """In place of those three, the name of an object in the process that made the run."""
+    precision: Literal["float64", "float32"] | None = None
+    """In place of the one that the subject declares."""
 
     @field_validator("*")
     @classmethod
@@ -47,11 +52,11 @@ class Target(BaseModel):
 
     @property
     def name(self) -> str:
-        return self.command or self.subject or REFERENCE
+        return self.in_process or self.command or self.subject or REFERENCE
 
     @property
     def is_unnamed(self) -> bool:
-        return self.subject is None and self.command is None
+        return self.subject is None and self.command is None and self.in_process is None
 
     @property
     def title(self) -> str:
@@ -59,6 +64,11 @@ class Target(BaseModel):
         return f"{REFERENCE} {STAND_IN}" if self.is_unnamed else self.name
 
     def argv(self) -> list[str]:
+        if self.in_process:
+            raise UsageError(
+                f"{self.name} was an object in the process that judged it, and cannot be started here: "
+                "repeat the run there with its seed, or put the functions in a file"
+            )
         words = _hosting_r(self._subject_words() if self.command is None else self._command_words(self.command))
         if shutil.which(words[0]) is None:
             if words[0] == "Rscript":

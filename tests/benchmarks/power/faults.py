@@ -10,7 +10,7 @@ import numpy as np
 from scipy import special, stats
 from scipy.stats import qmc
 
-from stochcheck.engine.cases import divisions
+from stochcheck.engine.cases.generation import divisions
 from stochcheck.evidence.partition import levels
 from stochcheck.evidence.precision import FLOAT64
 from stochcheck.laws.crp import draws as crp

@@ -20,19 +20,28 @@ BASE_LIBRARIES = ("numpy", "scipy")
 
 def introduce(subject: ModuleType) -> dict[str, Any]:
     own = _own_modules(subject)
-    names = [name for name in dir(subject) if not name.startswith("_")]
     # A package's files count even before they are imported.
     folders = [folder for module in own if "." not in module.__name__ for folder in vars(module).get("__path__", ())]
     packaged = [str(file.absolute()) for folder in folders for file in Path(folder).rglob("*.py")]
     return {
-        "operations": [name for name in names if _may_be_operation(subject, name)],
-        "precision": _precision(vars(subject).get("PRECISION")),
+        **_offer(subject, vars(subject).get("PRECISION")),
         "versions": {"python": platform.python_version(), **_versions(own)},
         "sources": sorted({*packaged, *(str(file) for module in own if (file := _file(module)))}),
     }
 
 
-def _may_be_operation(subject: ModuleType, name: str) -> bool:
+def introduce_object(subject: object) -> dict[str, Any]:
+    """For an object in the suite's own process, whose source files are not known."""
+    versions = {"python": platform.python_version(), **_versions([])}
+    return {**_offer(subject, getattr(subject, "PRECISION", None)), "versions": versions}
+
+
+def _offer(subject: object, precision: object) -> dict[str, Any]:
+    names = [name for name in dir(subject) if not name.startswith("_") and _may_be_operation(subject, name)]
+    return {"operations": names, "precision": precision_name(precision)}
+
+
+def _may_be_operation(subject: object, name: str) -> bool:
     try:
         value = getattr(subject, name)
     except (AttributeError, ImportError):  # A lazy package may list what it cannot load.
@@ -41,7 +50,7 @@ def _may_be_operation(subject: ModuleType, name: str) -> bool:
     return callable(value) and (name.islower() or not issubclass(type(value), type))
 
 
-def _precision(declared: object) -> str:
+def precision_name(declared: object) -> str:
     """From "float32", `np.float32` or `torch.float32`. A number is some constant of the subject's own."""
     if declared is None or isinstance(declared, (int, float)):
         return "float64"

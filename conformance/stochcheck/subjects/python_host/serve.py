@@ -21,11 +21,11 @@ REPLY_EVERY = 0.05
 
 
 class Host:
-    def __init__(self, subject: ModuleType) -> None:
+    def __init__(self, subject: object) -> None:
         self.subject = subject
         self.rng = np.random.default_rng(0)
 
-    def answer(self, request: dict[str, Any], payload: bytes) -> dict[str, Any]:
+    def answer(self, request: dict[str, Any], payload: bytes | bytearray) -> dict[str, Any]:
         if "seed" in request:
             self.rng = np.random.default_rng(request["seed"])
         function = getattr(self.subject, request["operation"])
@@ -33,7 +33,8 @@ class Host:
             file, name = request["driver"]
             function = functools.partial(getattr(_drivers(file), name), function)
         build = functools.partial(arguments.build, rng=self.rng)
-        given = wire.decode(request["arguments"], payload, build)
+        # Arrays may be views of the payload, so a call that is watched gets a copy of it.
+        given = wire.decode(request["arguments"], bytes(payload) if request.get("watch") else payload, build)
         started = time.perf_counter()
         if "repeat" in request:
             reply = _repeat(function, given, request["repeat"], request["parts"])

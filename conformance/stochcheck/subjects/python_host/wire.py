@@ -22,6 +22,12 @@ def encode(message: dict[str, Any]) -> list[Any]:
     return [json.dumps(header).encode() + b"\n", *packer.arrays]
 
 
+def packed(message: dict[str, Any]) -> tuple[dict[str, Any], bytearray]:
+    """A copy of the message as the other side would read it: the parsed line, and the bytes that follow."""
+    line, *arrays = encode(message)
+    return json.loads(line), bytearray().join(arrays)
+
+
 def decode(message: Any, payload: Any, special: Callable[[dict[str, Any]], Any]) -> Any:
     """Rebuild a parsed line's value. `special` builds the objects other than arrays that are marked "$"."""
     return _Unpacker(payload, special).rebuild(message)

@@ -1,33 +1,34 @@
-"""Hand the items to pytest: in this process, or through xdist's gateways to other processes and hosts."""
+"""Spread the jobs over other processes and hosts with pytest-xdist. Events come back on a channel of their own."""
 
 import contextlib
 import io
 import os
+import queue
 import re
 import socket
 import warnings
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
-from unittest import mock
 
 import pytest
 
-from stochcheck.engine import items
-from stochcheck.engine.recorder import Recorder
 from stochcheck.errors import UsageError
+from stochcheck.executors import xdist_worker
+from stochcheck.executors.recorder import Recorder
+from stochcheck.executors.worker import Assignment
 from stochcheck.subjects.process import ONE_THREAD
 
 MOST_WORKERS = 256
 MOST_LOSSES = 2
-"""An item that this many workers die of is given up, before it takes the others with it."""
+"""A job that this many workers die of is given up, before it takes the others with it."""
 
 # Whatever the folder or the environment says about pytest is about the user's tests, not ours.
 ENVIRONMENT = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_ADDOPTS": "", "PYTEST_PLUGINS": "", **ONE_THREAD}
 OPTIONS = [f"-c{os.devnull}", "--noconftest", "--capture=no", "--assert=plain", "--tb=native", "--no-summary"]
 OPTIONS += [f"-pno:{name}" for name in ("cacheprovider", "faulthandler", "logging", "stepwise", "warnings")]
 OPTIONS += ["-pno:unraisableexception", "-pno:threadexception"]
-SPREAD = ["-pxdist.plugin", f"-p{items.__name__}", "--dist=load", "--maxschedchunk=1", "--max-worker-restart=0"]
+SPREAD = ["-pxdist.plugin", f"-p{xdist_worker.__name__}", "--dist=load", "--maxschedchunk=1", "--max-worker-restart=0"]
 
 
 def gateways(local: int, hosts: Sequence[str]) -> list[str]:
@@ -43,61 +44,78 @@ def gateways(local: int, hosts: Sequence[str]) -> list[str]:
     return specs
 
 
-def work(briefing: items.Briefing, specs: Sequence[str], recorder: Recorder) -> str | None:
-    """Run every item. Returns why the run stopped short, if it did."""
-    if not specs:
-        return _pytest([], [items.Workbench(briefing)], recorder)
-    crew = Crew(briefing, specs, recorder)
+def work(assignment: Assignment, specs: Sequence[str], recorder: Recorder) -> str | None:
+    """Run every job. Returns why the run stopped short, if it did."""
+    controller = Controller(assignment, specs, recorder)
     # xdist would reconnect to a lost host, and fail with it. So a loss ends the round, and those left start another.
     while True:
-        briefing.done = recorder.done
-        ending = _pytest([*SPREAD, *(f"--tx={spec}" for spec in crew.muster())], [crew], recorder)
-        if not crew.regroup():
+        assignment.done = recorder.done
+        ending = _pytest([*SPREAD, *(f"--tx={spec}" for spec in controller.begin_round())], controller)
+        if recorder.refusal is not None:
+            return None
+        if not controller.needs_another_round():
             return ending
-        if not crew.specs:
+        if not controller.specs:
             return "every worker was lost"
 
 
-def _pytest(arguments: list[str], plugins: list[object], recorder: Recorder) -> str | None:
+def _pytest(arguments: list[str], controller: "Controller") -> str | None:
     """Run pytest out of sight, and apart from any pytest run that this one is inside."""
     with (
-        mock.patch.dict(os.environ, ENVIRONMENT),
+        _environment(),
         warnings.catch_warnings(action="ignore"),
         contextlib.redirect_stdout(io.StringIO()) as output,
         contextlib.redirect_stderr(output),
     ):
-        status = pytest.main([*OPTIONS, *arguments], [*plugins, recorder])
-    if recorder.refusal is not None:
-        raise recorder.refusal
-    if status == pytest.ExitCode.INTERRUPTED:
+        status = pytest.main([*OPTIONS, *arguments], [controller])
+    if controller.hand_on_events() and status == pytest.ExitCode.INTERRUPTED:
         raise KeyboardInterrupt
     if status in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED, pytest.ExitCode.NO_TESTS_COLLECTED):
         return None
     return f"the suite failed: {output.getvalue()[-2000:]}"
 
 
-class Crew:
-    """The controller's plugin that briefs the workers, and keeps track of those that are lost."""
+@contextlib.contextmanager
+def _environment() -> Iterator[None]:
+    before = {name: os.environ[name] for name in ENVIRONMENT if name in os.environ}
+    os.environ.update(ENVIRONMENT)
+    try:
+        yield
+    finally:
+        for name in ENVIRONMENT:
+            del os.environ[name]
+        os.environ.update(before)
 
-    def __init__(self, briefing: items.Briefing, specs: Sequence[str], recorder: Recorder) -> None:
+
+class Controller:
+    """The pytest plugin that gives the workers their assignment, and keeps track of those that are lost."""
+
+    def __init__(self, assignment: Assignment, specs: Sequence[str], recorder: Recorder) -> None:
         self.specs = list(specs)
-        self._briefing, self._recorder = briefing, recorder
+        self._assignment, self._recorder = assignment, recorder
         self._reached: list[Any] = []
         self._lost: dict[int, str] = {}
         self._losses: Counter[str] = Counter()
         self._rounds = 0
         self._manager: Any = None
+        self._events: queue.SimpleQueue[str] = queue.SimpleQueue()  # execnet fills it from threads of its own.
 
-    def muster(self) -> list[str]:
+    def hand_on_events(self) -> bool:
+        """Give the recorder what has arrived, and say whether the run may go on."""
+        while not self._events.empty():
+            self._recorder.receive(self._events.get())
+        return self._recorder.refusal is None
+
+    def begin_round(self) -> list[str]:
         self._reached, self._lost, self._rounds = [], {}, self._rounds + 1
         return self.specs
 
-    def regroup(self) -> bool:
+    def needs_another_round(self) -> bool:
         """Drop the hosts that were lost, and say whether another round is needed."""
         if self._rounds == 1 and self._lost and not (self._recorder.done or self._losses):
             index, cause = next(iter(self._lost.items()))
             raise UsageError(f"the worker {self.specs[index].removesuffix('//chdir=.')} did not start: {cause}")
-        # A process on this machine can be started again, for as long as it is the item that kills it.
+        # A process on this machine can be started again, for as long as it is the job that kills it.
         again = self._rounds <= MOST_LOSSES * (1 + len(self._losses))
         self.specs = [
             spec
@@ -127,9 +145,20 @@ class Crew:
 
     @pytest.hookimpl
     def pytest_configure_node(self, node: Any) -> None:
-        node.workerinput["stochcheck"] = self._briefing.model_dump_json()
+        channel = node.gateway.newchannel()
+        channel.setcallback(self._events.put)
+        node.workerinput |= {xdist_worker.ASSIGNMENT: self._assignment.model_dump_json(), xdist_worker.EVENTS: channel}
         if node.gateway.spec.popen:
-            node.workerinput["stochcheck parent"] = os.getpid()
+            node.workerinput[xdist_worker.PARENT] = os.getpid()
+
+    @pytest.hookimpl
+    def pytest_xdist_node_collection_finished(self) -> None:
+        if not self.hand_on_events():
+            pytest.exit("nothing can be judged")
+
+    @pytest.hookimpl
+    def pytest_runtest_logreport(self) -> None:
+        self.hand_on_events()
 
     @pytest.hookimpl
     def pytest_testnodedown(self, node: Any, error: object) -> None:

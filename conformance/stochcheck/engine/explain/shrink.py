@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 
-from stochcheck.engine import search
-from stochcheck.engine.allowed import FATAL
-from stochcheck.engine.examination import Examiner, Trial
-from stochcheck.engine.examine import examine
+from stochcheck.engine.cases import search
+from stochcheck.engine.trials.allowed import FATAL
+from stochcheck.engine.trials.loop import try_cases
+from stochcheck.engine.trials.trial import Context, Trial
 from stochcheck.report.record import Finding, Rerun
 from stochcheck.spec import Case
 
@@ -26,19 +26,19 @@ def signature(finding: Finding) -> tuple[str, ...]:
     return finding.kind, finding.quantity
 
 
-def conditions_to_show(examiner: Examiner, trial: Trial, finding: Finding) -> Rerun:
+def conditions_to_show(context: Context, trial: Trial, finding: Finding) -> Rerun:
     """The conditions under which the trial's case should fail on its own."""
     view, direction = signature(finding) if finding.evidence else (None, None)
-    work = max(examiner.conditions.work, round(trial.work_to_show))
-    return Rerun(stream=f"{examiner.conditions.stream}, shrinking", work=work, view=view, direction=direction)
+    work = max(context.conditions.work, round(trial.work_to_show))
+    return Rerun(stream=f"{context.conditions.stream}, shrinking", work=work, view=view, direction=direction)
 
 
 def shrink(
-    examiner: Examiner, hurried: Examiner, trial: Trial, finding: Finding, budget: float, admits: Callable[[Case], bool]
+    context: Context, hurried: Context, trial: Trial, finding: Finding, budget: float, admits: Callable[[Case], bool]
 ) -> Finding:
     """The finding at the plainest admitted case that still shows it. `budget` caps the work of the search."""
-    space, conditions = examiner.check.space, conditions_to_show(examiner, trial, finding)
-    tries = MOST_TRIES[examiner.check.kind]
+    space, conditions = context.check.space, conditions_to_show(context, trial, finding)
+    tries = MOST_TRIES[context.check.kind]
     if conditions.work:
         tries = min(tries, int(budget / conditions.work))
     if finding.kind == "hung" or not tries:
@@ -60,7 +60,7 @@ def shrink(
     def fails(rungs: tuple[int, ...]) -> bool:
         nonlocal tries, fatal
         if rungs != top and tries > 0 and fatal < MOST_FATAL_TRIES and admits(case_at(rungs)):
-            found = examine(steering, [case_at(rungs)]).findings
+            found = try_cases(steering, [case_at(rungs)]).findings
             tries, fatal = tries - 1, fatal + any(other.kind in FATAL for other in found)
             if same_failure(found):
                 failing.add(rungs)
@@ -69,5 +69,5 @@ def shrink(
     lowest = search.lowest_rungs(top, fails)
     if lowest == top and finding.rerun is not None:
         return finding
-    fresh = conditions.model_copy(update={"stream": f"{examiner.conditions.stream}, shrunk"})
-    return same_failure(examine(replace(examiner, conditions=fresh), [case_at(lowest)]).findings) or finding
+    fresh = conditions.model_copy(update={"stream": f"{context.conditions.stream}, shrunk"})
+    return same_failure(try_cases(replace(context, conditions=fresh), [case_at(lowest)]).findings) or finding

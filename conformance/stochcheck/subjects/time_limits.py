@@ -7,7 +7,7 @@ SHORTEST_SHARE = 1 / 30
 SHORTEST_SECONDS = 0.5
 
 
-class Patience:
+class TimeLimits:
     """A hang costs the whole limit once for each operation, whose later calls get the shortest.
 
     One operation that hangs leaves the others their whole limit, so their results do not depend on the order of the

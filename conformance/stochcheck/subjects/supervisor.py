@@ -1,7 +1,7 @@
-"""The subject's parent: `python warden.py MEMORY_BYTES COMMAND...`.
+"""The subject's parent: `python supervisor.py MEMORY_BYTES COMMAND...`.
 
 It sets the limits, and sees to it that nothing the subject started is left behind. Its input is a lifeline that the
-suite holds: however the suite ends, even by SIGKILL, that closes and the subject is killed. The warden then ends as
+suite holds: however the suite ends, even by SIGKILL, that closes and the subject is killed. The supervisor then ends as
 the subject did. It runs as a script, and imports little, because every start of a subject waits for it.
 """
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from stochcheck.arrays import Bools
-from stochcheck.engine.sampling import Sampling
+from stochcheck.engine.trials.sampling import Sampling
 from stochcheck.evidence.confirm import ROUNDS_PER_SCREEN, Confirmation
 from stochcheck.report.record import Evidence, Finding, Rerun
 

@@ -14,7 +14,7 @@ from itertools import product
 from typing import Any
 
 from stochcheck.engine import seeds
-from stochcheck.engine.cases import distinct, generate
+from stochcheck.engine.cases.generation import distinct, generate
 from stochcheck.laws.catalogue import Catalogue
 from stochcheck.plan import PROFILES, Extent, Plan, Region, within
 from stochcheck.spec import Case, Check, Choice, Integer, Real, Space
@@ -58,7 +58,7 @@ def allows(axis: Axis, value: Any, low: float, high: float) -> bool:
 
 
 @dataclass(frozen=True)
-class Tailored:
+class PlannedCheck:
     standard: Check
     plan: Plan
     catalogue: Catalogue

@@ -5,8 +5,8 @@ from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
-from stochcheck.engine.examination import Examiner
-from stochcheck.engine.examine import examine
+from stochcheck.engine.trials.loop import try_cases
+from stochcheck.engine.trials.trial import Context
 from stochcheck.laws.catalogue import Catalogue
 from stochcheck.report.record import Finding
 from stochcheck.spec import Case, Check, Mixup, Operation
@@ -23,22 +23,22 @@ def candidates(check: Check, catalogue: Catalogue, finding: Finding) -> Iterator
             yield from _swaps(catalogue.operations[called])
 
 
-def cures(repaired: Examiner, cases: Sequence[Case]) -> bool:
+def cures(repaired: Context, cases: Sequence[Case]) -> bool:
     """Whether the repaired subject passes cases that the subject failed, and is not wrong at a plain example."""
     try:
-        passes = all(examine(repaired, [case]).trials[0].outcome == "passed" for case in cases)
+        passes = all(try_cases(repaired, [case]).trials[0].outcome == "passed" for case in cases)
         return passes and not _fails_an_example(repaired)
     except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
         return False  # The answer is not even of the form that this repair expects.
 
 
-def _fails_an_example(repaired: Examiner) -> bool:
+def _fails_an_example(repaired: Context) -> bool:
     """A check that compares the subject with itself can be passed by a repair that makes every answer wrong."""
     call = repaired.subject.last_call
     for check in repaired.catalogue.checks.values():
         if call and check.operations == (call.operation,) and check.kind == "numerical" and check.level == "core":
             examples = [check.space.complete(example) for example in check.space.examples[:1]]
-            return any(examine(replace(repaired, check=check), [case]).findings for case in examples)
+            return any(try_cases(replace(repaired, check=check), [case]).findings for case in examples)
     return False
 
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from stochcheck.arrays import Floats, Ints
-from stochcheck.engine.examination import Examiner, Trial
+from stochcheck.engine.trials.trial import Context, Trial
 from stochcheck.evidence.confirm import ROUNDS_PER_SCREEN
 from stochcheck.evidence.screen import Tally
 from stochcheck.spec import Experiment, View
@@ -20,27 +20,27 @@ MOST_VALUES_IN_A_CALL = 1 << 18
 class Sampling:
     """Every call of a case has one size, so a fault that shows only at that size can be confirmed too."""
 
-    def __init__(self, examiner: Examiner, trial: Trial) -> None:
+    def __init__(self, context: Context, trial: Trial) -> None:
         self.trial = trial
-        self._examiner = examiner
-        examiner.start_stream(trial.case, "design")
-        self._experiment: Experiment = examiner.check(examiner.subject, trial.case)
+        self._examiner = context
+        context.start_stream(trial.case, "design")
+        self._experiment: Experiment = context.check(context.subject, trial.case)
         self.views = {view.name: view for view in self._experiment.views}
         cost, self.loose = self._experiment.cost, self._experiment.loose
         # Above its range a call is costly however few its draws, so there a whole screen makes one batch.
-        self._rounds_per_batch = ROUNDS_PER_SCREEN if examiner.check.space.is_large(trial.case) else 1
-        wanted = max(1.0, round(examiner.conditions.work / cost * self._rounds_per_batch / ROUNDS_PER_SCREEN))
+        self._rounds_per_batch = ROUNDS_PER_SCREEN if context.check.space.is_large(trial.case) else 1
+        wanted = max(1.0, round(context.conditions.work / cost * self._rounds_per_batch / ROUNDS_PER_SCREEN))
         largest = max(1.0, min(MOST_WORK_IN_A_CALL / cost, MOST_VALUES_IN_A_CALL / self._experiment.values) // 1)
         self._calls_per_batch = math.ceil(wanted / largest)
         self._call_size = round(wanted / self._calls_per_batch)
         self.draws = 0
         self.call = ""
         self._averages: dict[tuple[str, str], Floats] = defaultdict(lambda: np.zeros(4))
-        focus = examiner.conditions.view
+        focus = context.conditions.view
         views = [view for view in self.views.values() if focus in (None, view.name)]
         counts = self._count(views, ROUNDS_PER_SCREEN, "screen")
         self.tallies = {
-            view.name: Tally(view.table, found, examiner.allowed.sizes(trial.case, view.name))
+            view.name: Tally(view.table, found, context.allowed.sizes(trial.case, view.name))
             for view, found in zip(views, counts, strict=True)
         }
 

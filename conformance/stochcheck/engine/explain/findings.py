@@ -3,20 +3,21 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from stochcheck.engine import cases, diagnose
-from stochcheck.engine.examination import Examiner, Trial
-from stochcheck.engine.shrink import conditions_to_show, shrink, signature
+from stochcheck.engine.cases.generation import distinct
+from stochcheck.engine.explain import diagnose
+from stochcheck.engine.explain.shrink import conditions_to_show, shrink, signature
+from stochcheck.engine.trials.trial import Context, Trial
 from stochcheck.report.record import Finding
 from stochcheck.spec import Case, Subject
-from stochcheck.subjects.connection import Connection
+from stochcheck.subjects.source import Source
 
 MOST_FINDINGS = 5
 
 
 @dataclass(frozen=True)
 class Explainer:
-    examiner: Examiner
-    connection: Connection
+    context: Context
+    source: Source
     budget: float
     """The work that the search for a smaller case may take."""
     admits: Callable[[Case], bool]
@@ -32,19 +33,19 @@ class Explainer:
         return [self._explain(alike) for alike in list(kinds.values())[: max(0, MOST_FINDINGS - len(known))]]
 
     def _explain(self, trials: Sequence[Trial]) -> Finding:
-        examiner = self.examiner
+        context = self.context
         # The grossest error is the likeliest to survive shrinking, and the plainest to read.
         trial = max(trials, key=lambda trial: min(trial.relative_error or 0.0, 0.1))
         assert trial.finding is not None
-        hurried = replace(examiner, subject=Subject(self.connection, hurried=True))
-        finding = shrink(examiner, hurried, trial, trial.finding, self.budget, self.admits)
-        conditions = conditions_to_show(examiner, trial, trial.finding)
+        hurried = replace(context, subject=Subject(self.source, hurried=True))
+        finding = shrink(context, hurried, trial, trial.finding, self.budget, self.admits)
+        conditions = conditions_to_show(context, trial, trial.finding)
         if finding.kind in ("wrong", "raised") and 8 * conditions.work <= self.budget:
-            failed = cases.distinct([finding.case, *(other.case for other in (trial, *trials[-2:]))])
+            failed = distinct([finding.case, *(other.case for other in (trial, *trials[-2:]))])
             # The repair must cure everything about these cases, not only the symptom that was seen first.
             unfocused = conditions.model_copy(update={"view": None, "direction": None})
-            for mixup in diagnose.candidates(examiner.check, examiner.catalogue, finding):
-                subject = Subject(self.connection, hurried=True, repair=mixup)
-                if diagnose.cures(replace(examiner, subject=subject, conditions=unfocused), failed):
+            for mixup in diagnose.candidates(context.check, context.catalogue, finding):
+                subject = Subject(self.source, hurried=True, repair=mixup)
+                if diagnose.cures(replace(context, subject=subject, conditions=unfocused), failed):
                     finding.hints.append(mixup.hint)
         return finding

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Collection, Sequence
 
-from stochcheck.engine.tailoring import Tailored, allows, ends, limits, restored
+from stochcheck.engine.cases.planning import PlannedCheck, allows, ends, limits, restored
 from stochcheck.errors import UsageError
 from stochcheck.laws.catalogue import Catalogue
 from stochcheck.plan import Plan, Region, suggestion, within
@@ -31,7 +31,7 @@ def vet(plan: Plan, catalogue: Catalogue) -> None:
         for number, point in enumerate(points, start=1):
             place = f"points.{name}[{number}]"
             _vet_case(place, point, checks, catalogue)
-            if not any(any(Tailored(check, plan, catalogue).at(point, name)) for check in checks):
+            if not any(any(PlannedCheck(check, plan, catalogue).at(point, name)) for check in checks):
                 raise UsageError(f"{place}: no check of {name} can be run at this point")
     for number, kept in enumerate(plan.kept, start=1):
         _known(f"kept case {number}", kept.check, "check", catalogue.checks)

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from stochcheck.engine import seeds
-from stochcheck.engine.allowed import STRAYS, Allowed, failure_name
-from stochcheck.engine.calls import render_call
+from stochcheck.engine.trials.allowed import STRAYS, Allowed, failure_name
+from stochcheck.engine.trials.calls import render_call
 from stochcheck.laws.catalogue import Catalogue
 from stochcheck.report.record import JUDGED, Estimate, Evidence, Finding, Outcome, Rerun
 from stochcheck.spec import Abstain, Case, Check, Subject
@@ -38,7 +38,7 @@ class Trial:
 
 
 @dataclass
-class Examination:
+class Batch:
     trials: list[Trial]
     draws: int = 0
     estimates: list[Estimate] = field(default_factory=list)
@@ -55,7 +55,7 @@ class Examination:
 
 
 @dataclass(frozen=True)
-class Examiner:
+class Context:
     """A check, a subject, and the conditions that fix every draw."""
 
     check: Check

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from stochcheck.arrays import Floats, Ints
-from stochcheck.engine import pairs, search
+from stochcheck.engine.cases import pairs, search
 from stochcheck.spec import Case, Choice, Integer, Real, Space
 
 ROUND_SHARE = 1 / 12

@@ -1,6 +1,5 @@
 """A whole run: claim the output folder, set the workers going, and keep the record."""
 
-import difflib
 import importlib.metadata
 import os
 import tempfile
@@ -8,16 +7,15 @@ import time
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from stochcheck.errors import UsageError
+from stochcheck.executors.recorder import Recorder
+from stochcheck.executors.worker import Assignment, Worker
 from stochcheck.plan import Plan
 from stochcheck.report import files
 from stochcheck.report.record import CheckResult, Report, SubjectInfo
 from stochcheck.report.verdict import decided
-
-if TYPE_CHECKING:
-    from stochcheck.subjects.connection import Connection
+from stochcheck.subjects.source import Source
 
 INTERRUPTED = "the run was interrupted"
 
@@ -31,18 +29,19 @@ def run(
     workers: int | None = None,
     on_progress: Callable[[CheckResult, int, int], None] = lambda *_: None,
     hosts: Sequence[str] = (),
+    source: Source | None = None,
 ) -> Report:
     """Judge the plan's subject, and write the report to `out` if given. Raises UsageError if nothing can be judged.
 
     `workers` run on this machine: by default one for each core, or none where `hosts` names xdist gateways.
-    The caller holds `out`, with `files.held`.
+    A `source` that is given is called in this process alone. The caller holds `out`, with `files.held`.
     """
     started = time.perf_counter()
     report = blank_report(plan, out)
     if out is not None:
         files.claim(report, out)
     try:
-        report.stopped = _judge(report, workers, hosts, on_progress)
+        report.stopped = _judge(report, Recorder(report, on_progress), workers, hosts, source)
     except UsageError as error:
         report.stopped = str(error)
         raise
@@ -68,45 +67,24 @@ def blank_report(plan: Plan, out: Path | None) -> Report:
 
 
 def _judge(
-    report: Report, workers: int | None, hosts: Sequence[str], on_progress: Callable[[CheckResult, int, int], None]
+    report: Report, recorder: Recorder, workers: int | None, hosts: Sequence[str], source: Source | None
 ) -> str | None:
-    # Imported late, so that the folder is claimed before anything slow.
-    from stochcheck.engine.items import Briefing
-    from stochcheck.engine.recorder import Recorder
-    from stochcheck.engine.workers import gateways, work
-
-    plan = report.plan
+    plan, stopped = report.plan, None
     if workers is None:
         workers = 0 if hosts else _cores()
     if plan.only and all("." in name for name in plan.only):
         workers = min(workers, len(set(plan.only)))
-    specs = gateways(workers, hosts) if hosts or workers > 1 else []
     with tempfile.TemporaryDirectory(prefix="stochcheck-") as scratch:
-        briefing = Briefing(plan=plan, today=report.started.date(), scratch=Path(scratch))
-        return work(briefing, specs, Recorder(report, on_progress))
+        assignment = Assignment(plan=plan, today=report.started.date(), scratch=Path(scratch))
+        if source is None and (hosts or workers > 1):
+            from stochcheck.executors.xdist_controller import gateways, work  # pytest is slow to import
 
-
-def introduce(connection: "Connection", known: Sequence[str]) -> SubjectInfo:
-    """What the subject offers of the known operations. A name that nearly matches one is pointed out."""
-    greeting = connection.greeting
-    offered = [name for name in dict.fromkeys(known) if name in greeting.operations]
-    missing = [name for name in dict.fromkeys(known) if name not in offered]
-    notes = [
-        f"{name} is not an operation, so it is not checked; did you mean {near[0]}?"
-        for name in greeting.operations
-        if name not in known and (near := difflib.get_close_matches(name.lower(), missing, n=1, cutoff=0.8))
-    ]
-    if not offered:
-        advice = notes or ["`stochcheck list --operations` shows the functions that it can define."]
-        raise UsageError("\n".join([f"{connection.target.name} offers no operation.", *advice]))
-    return SubjectInfo(
-        name=connection.target.name,
-        precision=greeting.precision,
-        operations=offered,
-        versions=greeting.versions,
-        source_sha256=greeting.source_hash(),
-        notes=notes,
-    )
+            stopped = work(assignment, gateways(workers, hosts), recorder)
+        else:
+            Worker(assignment, recorder.receive, source).run_in_turn()
+    if recorder.refusal is not None:
+        raise recorder.refusal
+    return stopped
 
 
 def _cores() -> int:

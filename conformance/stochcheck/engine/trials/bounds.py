@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from stochcheck.engine.cases import divisions
+from stochcheck.engine.cases.generation import divisions
 from stochcheck.evidence.confirm import Confirmation
 from stochcheck.evidence.interval import CONFIDENCE, Interval, Sums, measure
 from stochcheck.evidence.screen import Tally

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from stochcheck.engine.examination import Trial
+from stochcheck.engine.trials.trial import Trial
 from stochcheck.report.record import Finding
 from stochcheck.spec import Case, Check, Choice, Layout
 

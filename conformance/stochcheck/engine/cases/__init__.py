@@ -1,0 +1,1 @@
+"""Choose a check's cases, within the user's points and ranges."""

@@ -1,0 +1,1 @@
+"""After the verdict, shrink each failure and look for a common cause."""

@@ -1,0 +1,1 @@
+"""Try a check on some cases: call the subject, and judge its answers."""

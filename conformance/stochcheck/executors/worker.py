@@ -1,0 +1,104 @@
+"""One worker's jobs: the checks and the pictures. Only workers load the laws and the subject."""
+
+import traceback
+import warnings
+from collections.abc import Callable
+from datetime import date
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from pydantic import BaseModel
+
+from stochcheck.errors import UsageError
+from stochcheck.executors.events import Finished, Outlined, Refused
+from stochcheck.plan import Plan
+from stochcheck.subjects.connection import Connection
+from stochcheck.subjects.source import Source
+from stochcheck.subjects.time_limits import TimeLimits
+
+if TYPE_CHECKING:
+    from stochcheck.engine.runner import Runner
+
+
+class Assignment(BaseModel):
+    plan: Plan
+    today: date
+    scratch: Path
+    done: set[str] = set()
+    """The jobs to leave out, when a run is taken up again after losing a worker."""
+
+
+class Worker:
+    def __init__(self, assignment: Assignment, send: Callable[[str], None], source: Source | None = None) -> None:
+        """`send` takes each event. Without a `source`, the plan's subject is started in a child process."""
+        self._assignment, self._send, self._source = assignment, send, source
+        self._jobs: dict[str, Callable[[], dict[str, Any]]] = {}
+
+    def prepare(self) -> list[str]:
+        """Load the subject, and return the jobs in the order in which to run them."""
+        try:
+            self._send(self._outline().model_dump_json())
+        except UsageError as error:
+            self._send(Refused(reason=_as_text(str(error))).model_dump_json())
+            return []
+        return [name for name in self._jobs if name not in self._assignment.done]
+
+    def run(self, job: str) -> None:
+        try:
+            event = Finished(job=job, **self._jobs[job]()).model_dump_json()
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:  # A user's own check may even exit, or call `pytest.fail`.
+            trace = "".join(traceback.format_exception(error, limit=-4)).strip()
+            event = Finished(job=job, error=_as_text(trace)).model_dump_json()
+        self._send(event)
+
+    def run_in_turn(self) -> None:
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                for job in self.prepare():
+                    self.run(job)
+        finally:
+            self.close()
+
+    def close(self) -> None:
+        if self._source is not None:
+            self._source.close()
+
+    def _outline(self) -> Outlined:
+        plan = self._assignment.plan
+        if self._source is None:
+            self._source = Connection(plan.target, TimeLimits(plan.timeout, self._assignment.scratch), plan.memory)
+        # Imported late, so that the subject loads while these imports do.
+        from stochcheck.engine.outline import outline
+        from stochcheck.engine.runner import Runner
+        from stochcheck.laws import catalogue
+
+        runner = Runner(plan, catalogue.load(plan.extensions), self._source)
+        outlined = outline(runner, self._assignment.today)
+        # The longest go first, so that the workers finish together.
+        checks = sorted(outlined.part, key=lambda name: -runner.catalogue.checks[name].effort)
+        self._jobs = {name: partial(_check, runner, name) for name in checks}
+        # Pictures belong to a run of a whole law, and go last, to fill the gaps.
+        for index, law in enumerate(runner.catalogue.laws):
+            ours = plan.shard is None or index % plan.shard.count == plan.shard.index - 1
+            if law.illustrations and ours and (not plan.only or law.name in plan.only):
+                self._jobs[f"pictures of {law.name} ({index})"] = partial(_pictures, runner, index)
+        return Outlined(outline=outlined.model_dump(mode="json"))
+
+
+def _check(runner: "Runner", name: str) -> dict[str, Any]:
+    return {"result": runner.run(runner.catalogue.checks[name])}
+
+
+def _pictures(runner: "Runner", law: int) -> dict[str, Any]:
+    from stochcheck.engine import pictures
+
+    with runner.steady():
+        return {"pictures": pictures.draw(runner.catalogue.laws[law], runner.source, runner.plan.seed)}
+
+
+def _as_text(message: str) -> str:
+    """Half a character, as from an undecodable file name, cannot be written as JSON."""
+    return message.encode(errors="backslashreplace").decode()
