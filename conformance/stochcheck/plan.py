@@ -1,4 +1,4 @@
-"""What a run is asked to do. With the subject, the plan fixes every case, draw and verdict."""
+"""What a run is asked to do. With the subject it fixes every case, draw and verdict, unless the run has to shrink."""
 
 import difflib
 import secrets
@@ -21,15 +21,17 @@ class Profile:
     statistical_cases: int
     work: float
     """The screen of a check of effort 1, in the units of `Experiment.cost`."""
+    minutes: float | None
+    """The run's bound, unless the plan sets one."""
     thorough: bool = True
     """Whether to try the costly examples, and every landmark however many there are."""
 
 
 PROFILES: dict[ProfileName, Profile] = {
-    "quick": Profile(numerical_cases=12, statistical_cases=6, work=1e6, thorough=False),
-    "default": Profile(numerical_cases=96, statistical_cases=48, work=1e7),
+    "quick": Profile(numerical_cases=12, statistical_cases=6, work=1e6, minutes=1, thorough=False),
+    "default": Profile(numerical_cases=96, statistical_cases=48, work=1e7, minutes=5),
     # Errors four times smaller take sixteen times the draws.
-    "certify": Profile(numerical_cases=512, statistical_cases=96, work=1.6e8),
+    "certify": Profile(numerical_cases=512, statistical_cases=96, work=1.6e8, minutes=None),
 }
 
 
@@ -94,6 +96,8 @@ class Rerun(Part):
     work: float = Field(ge=0, le=MOST_WORK)
     view: str | None = None
     direction: str | None = None
+    most_values: int | None = Field(default=None, ge=1)
+    """The size of the largest call, where a slow subject was given smaller ones than usual."""
 
 
 class Draws(Rerun):
@@ -206,6 +210,8 @@ class Plan(Part):
     alpha: Number = Field(default=1e-9, ge=1e-15, lt=1)
     """The chance that a correct subject fails the run is at most this."""
     timeout: Number = Field(default=60.0, gt=0, le=86_400)
+    minutes: Annotated[Number, Field(gt=0, le=100_000)] | None = None
+    """The run shrinks to end within about this time. By default, the profile's bound."""
     memory: Number = Field(default=4.0, ge=0.25, le=4096)
     """The subject's limit, in GiB."""
     extensions: tuple[str, ...] = ()
@@ -219,6 +225,10 @@ class Plan(Part):
     waivers: tuple[Waiver, ...] = Field(default=(), max_length=1000)
     kept: tuple[KeptCase, ...] = Field(default=(), max_length=10_000)
     shard: Shard | None = None
+
+    @property
+    def bound_in_minutes(self) -> float | None:
+        return self.minutes or PROFILES[self.profile].minutes
 
 
 def explain_invalid(error: ValidationError) -> str:

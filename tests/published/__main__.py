@@ -49,7 +49,7 @@ def run(target, out, options, **plan):
     if options.reuse:
         report = files.read(out / files.RECORD)
     else:
-        plan |= {"level": "strict", "python": target.python, "seed": SEED, "workers": options.workers}
+        plan |= {"level": "strict", "python": target.python, "seed": SEED, "minutes": 600, "workers": options.workers}
         report = stochcheck.run(target.subject, config=False, out=str(out), **plan)
     if report.verdict == "incomplete" or report.unfinished:
         sys.exit(f"{target.name}: the run did not finish; see {out}")

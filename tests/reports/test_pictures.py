@@ -22,6 +22,7 @@ class Altered:
 
     def __init__(self, connection, answer):
         self.greeting, self.limits, self.precision = connection.greeting, connection.limits, connection.precision
+        self.pace = connection.pace
         self.request = lambda request, hurried: answer(request, connection.request)
 
 

@@ -102,6 +102,7 @@ class _Bench:
                 self.runner = stack.enter_context(opened(self._plan, source))
                 self.outlined = outline(self.runner, datetime.now(UTC).date())
                 self._watch.learn(self.runner.source)
+                self.runner.start_clock([self.runner.catalogue.checks[name] for name in self.outlined.selected])
                 self._opened = True
             except UsageError as error:
                 self._refusal = str(error)

@@ -23,6 +23,10 @@ def run(
     only: Only = None,
     level: Annotated[str | None, Option(metavar="core|strict", help="[default: core]")] = None,
     profile: Annotated[str | None, Option(metavar="quick|default|certify", help="How many cases and draws.")] = None,
+    minutes: Annotated[
+        float | None,
+        Option(metavar="M", help="Shrink to end in this time. [default: quick 1, default 5, certify none]"),
+    ] = None,
     seed: Annotated[int | None, Option(help="Repeat a run. [default: $STOCHCHECK_SEED, or fresh]")] = None,
     out: Annotated[Path | None, Option(metavar="DIR", help=f"Where the reports go. [default: {LATEST}]")] = None,
     workers: Annotated[int | None, Option("-n", "--workers", help="[default: all cores]")] = None,
@@ -63,6 +67,7 @@ def run(
                     only=only or None,
                     level=level,
                     profile=profile,
+                    minutes=minutes,
                     seed=seed,
                     alpha=alpha,
                     timeout=timeout,
@@ -80,8 +85,8 @@ def run(
         from stochcheck.report import terminal
 
         folder = out.absolute()
-        with terminal.progress(terminal.Screen(file=sys.stderr)) as on_progress, contextlib.chdir(setup.directory):
-            report = session.run(setup.plan, folder, setup.workers, on_progress, setup.hosts)
+        with terminal.progress(terminal.Screen(file=sys.stderr)) as progress, contextlib.chdir(setup.directory):
+            report = session.run(setup.plan, folder, setup.workers, progress, setup.hosts)
         conclude(report, out)
 
 

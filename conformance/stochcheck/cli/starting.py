@@ -90,7 +90,7 @@ def doctor(
 
         known, console, outcomes = catalogue.load(plan.extensions), Screen(), set()
         wanted = {check.law for check in known.select(only or (), "strict")}
-        found = introduce(connection, list(known.operations))
+        found = introduce(connection, known, list(known.operations))
         versions = "".join(f", {name} {version}" for name, version in found.versions.items())
         say(console, (f"{plan.target.title} loads", "bold"), f" ({found.precision}{versions})")
         for law in [law for law in known.laws if law.name in wanted and law.operations]:

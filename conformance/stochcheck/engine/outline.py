@@ -8,6 +8,7 @@ from datetime import date
 from pydantic import BaseModel
 
 from stochcheck.engine.cases.vetting import vet
+from stochcheck.engine.doctor import learn_precision
 from stochcheck.engine.runner import Runner
 from stochcheck.errors import UsageError
 from stochcheck.laws.catalogue import Catalogue
@@ -41,7 +42,7 @@ def outline(runner: Runner, today: date) -> Outline:
     titles = {law.name: law.title for law in reversed(catalogue.laws) if law.title}
     return Outline(
         suite_version=importlib.metadata.version("stochcheck"),
-        subject=introduce(runner.source, _operations(list(catalogue.checks.values()))),
+        subject=introduce(runner.source, catalogue, _operations(list(catalogue.checks.values()))),
         laws={law.name: titles.get(law.name, law.name) for law in catalogue.laws},
         selected=[check.id for check in selected],
         required={name: _required(name, plan, catalogue) for name in plan.require},
@@ -50,8 +51,9 @@ def outline(runner: Runner, today: date) -> Outline:
     )
 
 
-def introduce(source: Source, known: Sequence[str]) -> SubjectInfo:
+def introduce(source: Source, catalogue: Catalogue, known: Sequence[str]) -> SubjectInfo:
     """What the subject offers of the known operations. A name that nearly matches one is pointed out."""
+    learn_precision(source, catalogue.operations.values())
     greeting = source.greeting
     offered = [name for name in dict.fromkeys(known) if name in greeting.operations]
     missing = [name for name in dict.fromkeys(known) if name not in offered]

@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from stochcheck.engine.cases.vetting import vet, vet_findings
+from stochcheck.engine.doctor import learn_precision
 from stochcheck.engine.runner import Runner
+from stochcheck.engine.timing.fitting import Allotment
 from stochcheck.errors import UsageError
 from stochcheck.laws import catalogue
 from stochcheck.plan import Plan
@@ -55,6 +57,7 @@ def reopened(report: Report, path: Path, other: Target | None = None) -> Iterato
                 refusals.append(error)
                 continue
             vet_findings(report, runner.catalogue)
+            runner.allotments = {check.id: Allotment.recorded(check.budget) for check in report.checks if check.budget}
             yield runner
             return
     raise refusals[0]
@@ -66,5 +69,5 @@ def opened(plan: Plan, source: Source | None = None) -> Iterator[Runner]:
     with source or Connection(plan.target, TimeLimits(plan.timeout), plan.memory) as loading:
         runner = Runner(plan, catalogue.load(plan.extensions), loading)
         vet(plan, runner.catalogue)
-        _ = loading.greeting
+        learn_precision(loading, runner.catalogue.operations.values())
         yield runner

@@ -21,6 +21,7 @@ UNJUDGED = {
     "abstained": "the oracle abstained on",
     "loose": "only a gross error could show in",
     "unreached": "a failure ended the check before",
+    "skipped": "there was no time for",
 }
 
 

@@ -3,7 +3,8 @@
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
@@ -13,9 +14,12 @@ from stochcheck.engine.cases.generation import distinct
 from stochcheck.engine.cases.planning import PlannedCheck
 from stochcheck.engine.explain.findings import Explainer
 from stochcheck.engine.splits import Split, divide
+from stochcheck.engine.timing.fitting import Allotment, fitted
+from stochcheck.engine.timing.schedule import Schedule
 from stochcheck.engine.trials.allowed import Allowed
 from stochcheck.engine.trials.loop import try_cases
-from stochcheck.engine.trials.trial import Context
+from stochcheck.engine.trials.statistical import screened
+from stochcheck.engine.trials.trial import Batch, Context, trials_of
 from stochcheck.laws.catalogue import Catalogue
 from stochcheck.plan import PROFILES, Plan, Rerun
 from stochcheck.report.record import LACKS, CheckResult, Finding, Seconds, Throughput
@@ -35,12 +39,31 @@ class Runner:
     plan: Plan
     catalogue: Catalogue
     source: Source
+    allotments: dict[str, Allotment] = field(default_factory=dict)
+    """What each check may spend, where that is not all that the profile asks for."""
+    schedule: Schedule | None = None
+    """Without one, the clock plays no part."""
 
     def __post_init__(self) -> None:
+        self.source.pace.learn({name: operation.example for name, operation in self.catalogue.operations.items()})
         self._threads = ThreadpoolController()
         self._limits_with_waived = TimeLimits(self.source.limits.timeout)
 
+    def start_clock(self, checks: Sequence[Check], workers: int = 1) -> float:
+        """Time the subject, and from now on fit these checks into the plan's minutes. They are in the order in which
+        they will be dealt out. Returns the seconds that they would take in full."""
+        self.schedule = Schedule(self.plan, self.catalogue, self.source, list(filter(self.supports, checks)), workers)
+        return self.schedule.expected_in_full()
+
     def run(self, check: Check) -> CheckResult:
+        started = self.source.now()
+        try:
+            return self._run(check)
+        finally:
+            if self.schedule is not None:
+                self.schedule.finish(check, self.source.now() - started)
+
+    def _run(self, check: Check) -> CheckResult:
         planned = PlannedCheck(check, self.plan, self.catalogue)
         if not self.supports(check):
             missing = [operation for operation in check.operations if not self._offers(operation)]
@@ -49,12 +72,15 @@ class Runner:
         self.source.usage.clear()
         started, waited = time.perf_counter(), self.source.waited
         with self.steady():
+            if self.schedule is not None and self._splits(planned):  # A rehearsal must not time the choice of cases.
+                self.allotments[check.id] = fitted(check, self.source, self.schedule, partial(self._rehearse, planned))
             splits = self._splits(planned)
             for split in splits:
                 self._try(planned.check, split, splits)
         if not splits:
             return results.unsupported(planned.check, self.plan, planned.why_empty())
         result = results.summarise(planned.check, splits)
+        result.budget = self._allotment(check).for_the_record("skipped" in result.cases.outcomes)
         subject, judge = self.source.waited - waited, sum(split.batch.judge_seconds for split in splits)
         oracle = time.perf_counter() - started - subject - judge
         result.seconds = Seconds(subject=round(subject, 3), oracle=round(oracle, 3), judge=round(judge, 3))
@@ -99,12 +125,15 @@ class Runner:
     def context(self, check: Check, conditions: Rerun, shares: int = 1, seed: int | None = None) -> Context:
         """`shares` is the number of batches between which the check's level is divided."""
         alpha = self.catalogue.share_of(self.plan.alpha) / shares
-        seed = self.plan.seed if seed is None else seed
-        allowed = Allowed(check.id, self.plan.waivers)
-        return Context(check, Subject(self.source), self.catalogue, seed, alpha, conditions, allowed)
+        allowed, allotment = Allowed(check.id, self.plan.waivers), self._allotment(check)
+        if seed is None:  # Otherwise these are recorded draws, which keep the size of their calls.
+            seed, most_values = self.plan.seed, conditions.most_values or allotment.most_values
+            conditions = conditions.model_copy(update={"most_values": most_values})
+        subject = Subject(self.source, allotment.largest_calls)
+        return Context(check, subject, self.catalogue, seed, alpha, conditions, allowed)
 
     def screen_work(self, check: Check) -> float:
-        return check.effort * PROFILES[self.plan.profile].work
+        return check.effort * PROFILES[self.plan.profile].work * self._allotment(check).share
 
     def case_work(self, planned: PlannedCheck) -> float:
         """The user's points and the cases beyond the ranges add work, so that they do not thin out the others'."""
@@ -120,6 +149,18 @@ class Runner:
     def _offers(self, operation: str) -> bool:
         return operation in self.source.greeting.operations
 
+    def _allotment(self, check: Check) -> Allotment:
+        return self.allotments.get(check.id) or Allotment()
+
+    def _rehearse(self, planned: PlannedCheck, allotment: Allotment) -> Batch:
+        """Screen the cases only to time that. They are shuffled, so that the first few stand for the rest."""
+        self.allotments[planned.check.id] = allotment
+        cases = [case for split in self._splits(planned) if split.waiver is None for case in split.cases]
+        batch = Batch(trials_of([cases[index] for index in np.random.default_rng(0).permutation(len(cases))]))
+        context = self.context(planned.check, Rerun(stream="rehearsal", work=self.case_work(planned)))
+        screened(replace(context, case_timer=allotment.cases), batch.trials)
+        return batch
+
     def _splits(self, planned: PlannedCheck) -> list[Split]:
         chosen = self.answerable(distinct([*planned.points(), *planned.cases]))
         splits = divide(planned, chosen, self.screen_work(planned.check), self.case_work(planned))
@@ -127,6 +168,11 @@ class Runner:
 
     def _try(self, check: Check, split: Split, splits: Sequence[Split]) -> None:
         context = self.context(check, split.conditions, len(splits), split.seed)
+        if split.stored or split.kept:  # These are always tried: a waiver would go stale, and a kept fault return.
+            context = replace(context, subject=Subject(self.source))
+        else:
+            allotment = self._allotment(check)
+            context = replace(context, case_timer=allotment.cases, step_timer=allotment.steps)
         known = [finding for other in splits if other.waiver is split.waiver for finding in other.findings]
         usual_limits = self.source.limits
         if split.waiver is not None:
@@ -142,7 +188,7 @@ class Runner:
             else:
                 split.batch = try_cases(context, split.cases)
                 budget = EXPLAINING_SCREENS * self.screen_work(check) * (WAIVED_SHARE if split.switched_off else 1)
-                explainer = Explainer(context, self.source, budget, split.admits)
+                explainer = Explainer(context, budget, split.admits)
                 split.findings = explainer.findings(split.batch.trials, known)
         finally:
             self.source.limits = usual_limits

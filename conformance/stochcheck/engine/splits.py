@@ -26,6 +26,7 @@ class Split:
     """Whether this is the waiver's stored case."""
     seed: int | None = None
     """In place of the run's, to repeat recorded draws."""
+    kept: bool = False
 
     batch: Batch = field(default_factory=lambda: Batch([]))
     findings: list[Finding] = field(default_factory=list)
@@ -56,7 +57,7 @@ def divide(planned: PlannedCheck, cases: Sequence[Case], screen: float, work: fl
     for number, kept in enumerate((kept for kept in plan.kept if kept.check == check.id), start=1):
         case = restored(check.space, kept.case)
         conditions, seed = _kept_conditions(kept.draws, f"kept case {number}", KEPT_SHARE * screen)
-        splits.append(Split([case], conditions, belongs(covering(case)), covering(case), seed=seed))
+        splits.append(Split([case], conditions, belongs(covering(case)), covering(case), seed=seed, kept=True))
     for number, waiver in enumerate([None, *waivers]):
         stream = f"waiver {number}" if number else "main"
         covered = [case for case in cases if covering(case) is waiver]

@@ -14,7 +14,7 @@ from stochcheck.engine.trials.sampling import Sampling
 from stochcheck.engine.trials.trial import Batch, Context, Trial
 from stochcheck.evidence.interval import measure
 from stochcheck.evidence.screen import Tally
-from stochcheck.plan import Draws, RecordedEffect, Rerun, Waiver
+from stochcheck.plan import Draws, RecordedEffect, Waiver
 from stochcheck.report.record import WaiverProblem
 from stochcheck.spec import Case
 from stochcheck.spec.space import significant
@@ -146,4 +146,5 @@ def _sample(context: Context, trial: Trial, batch: Batch) -> dict[str, Tally] | 
 
 
 def _afresh(context: Context, number: int, work: float, view: str | None = None) -> Context:
-    return replace(context, conditions=Rerun(stream=f"{context.conditions.stream}, {number}", work=work, view=view))
+    changes = {"stream": f"{context.conditions.stream}, {number}", "work": work, "view": view, "direction": None}
+    return replace(context, conditions=context.conditions.model_copy(update=changes))

@@ -5,7 +5,7 @@ non-negative supermartingale, so by Ville's inequality it ever reaches 1/alpha w
 """
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -26,6 +26,8 @@ MOST_ROUNDS = 48 * ROUNDS_PER_SCREEN
 
 # A cell that the tilt favours by more than this many nats gains nothing, and the sums could overflow.
 STEEPEST = 30.0
+
+Draw = Callable[[int, int, int], Ints | None]
 
 
 @dataclass(frozen=True)
@@ -103,9 +105,13 @@ class Tilt:
 
 
 def confirm(
-    suspect: Suspect, screened: Mapping[int, Tally], draw: Callable[[int, int, int], Ints], alpha: float
+    suspect: Suspect,
+    screened: Mapping[int, Tally],
+    draw: Draw,
+    alpha: float,
+    has_time: Callable[[], bool] = lambda: True,
 ) -> Confirmation:
-    """Follow a suspect on fresh draws. `draw(case, rounds, step)` returns new counts."""
+    """Follow a suspect on fresh draws. `draw(case, rounds, step)` returns new counts, or None to stop early."""
     tilt = Tilt(suspect, screened)
     head_start = suspect.head_start
     if head_start is None:
@@ -115,9 +121,13 @@ def confirm(
     ratios, evidence, rounds, steps = np.zeros(len(EFFECT_SIZES)), 0.0, 0, list[int]()
     # The screen's evidence only steers how long we go on. It never counts towards the verdict.
     while evidence < threshold and (afloat := head_start + ratios[0] > suspect.bar) and rounds < MOST_ROUNDS:
+        # Running out of time must not excuse a fault that is plain, and such a one is soon confirmed.
+        if head_start + ratios[0] < threshold / 2 and not has_time():
+            break
         more = min(max(1, rounds // 3), MOST_ROUNDS - rounds)
-        for case in fresh:
-            fresh[case] = fresh[case] + draw(case, more, len(steps))
+        if (drawn := _whole_step(draw, fresh, more, len(steps))) is None:
+            break  # Stopping at any time keeps the bound, and leaves the suspect open.
+        fresh = {case: counts + drawn[case] for case, counts in fresh.items()}
         rounds, steps = rounds + more, [*steps, more]
         ratios = tilt.log_ratios(list(fresh.values())).astype(float)
         evidence = float(np.logaddexp.reduce(ratios)) - math.log(len(ratios))
@@ -127,3 +137,12 @@ def confirm(
     if evidence >= threshold:
         return Confirmation(suspect, "confirmed", evidence, threshold, steps, tallies)
     return Confirmation(suspect, "open" if afloat else "cleared", evidence, threshold, steps, tallies)
+
+
+def _whole_step(draw: Draw, cases: Iterable[int], rounds: int, step: int) -> dict[int, Ints] | None:
+    drawn = {}
+    for case in cases:
+        if (counts := draw(case, rounds, step)) is None:
+            return None
+        drawn[case] = counts
+    return drawn

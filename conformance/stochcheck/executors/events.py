@@ -13,6 +13,8 @@ class Outlined(Record):
 
     kind: Literal["outlined"] = "outlined"
     outline: dict[str, Any]
+    seconds: float
+    """What the run is expected to take, unless it shrinks."""
 
 
 class Refused(Record):

@@ -1,17 +1,17 @@
 """File each event in the run's record as it arrives."""
 
 import json
-from collections.abc import Callable
 from typing import Any
 
 from stochcheck.errors import UsageError
 from stochcheck.executors.events import EVENT, Finished, Outlined, Refused
-from stochcheck.report.record import CheckResult, Report
+from stochcheck.report.progress import Progress
+from stochcheck.report.record import Report
 
 
 class Recorder:
-    def __init__(self, report: Report, on_progress: Callable[[CheckResult, int, int], None]) -> None:
-        self._report, self._on_progress = report, on_progress
+    def __init__(self, report: Report, progress: Progress) -> None:
+        self._report, self._progress = report, progress
         self._outline: dict[str, Any] | None = None
         self.done: set[str] = set()
         self.refusal: UsageError | None = None
@@ -21,7 +21,7 @@ class Recorder:
             case Refused(reason=reason):
                 self.refusal = UsageError(reason)
             case Outlined() as event:
-                self._adopt(event.outline)
+                self._adopt(event.outline, event.seconds)
             case Finished() as event:
                 self._file(event)
 
@@ -39,15 +39,16 @@ class Recorder:
         elif event.result is not None:
             record.checks.append(event.result)
             del record.unfinished[event.job]
-            self._on_progress(event.result, len(record.checks), len(record.checks) + len(record.unfinished))
+            self._progress.finished(event.result, len(record.checks), len(record.checks) + len(record.unfinished))
 
-    def _adopt(self, outline: dict[str, Any]) -> None:
+    def _adopt(self, outline: dict[str, Any], seconds: float) -> None:
         if self._outline is None:
             self._outline = outline
             outlined = Report.model_validate(self._report.model_dump() | outline)
             for field in outline.keys() & Report.model_fields.keys():
                 setattr(self._report, field, getattr(outlined, field))
             self._report.unfinished = dict.fromkeys(outline["part"], "it was not reached")
+            self._progress.started(self._report.plan, seconds)
         elif differing := [field for field in outline if outline[field] != self._outline[field]]:
             both = (json.dumps(one[differing[0]])[:1000] for one in (self._outline, outline))
             self.refusal = UsageError(

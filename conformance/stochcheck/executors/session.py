@@ -4,7 +4,7 @@ import importlib.metadata
 import os
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -13,7 +13,8 @@ from stochcheck.executors.recorder import Recorder
 from stochcheck.executors.worker import Assignment, Worker
 from stochcheck.plan import Plan
 from stochcheck.report import files
-from stochcheck.report.record import CheckResult, Report, SubjectInfo
+from stochcheck.report.progress import Progress
+from stochcheck.report.record import Report, SubjectInfo
 from stochcheck.report.verdict import decided
 from stochcheck.subjects.source import Source
 
@@ -27,7 +28,7 @@ def run(
     plan: Plan,
     out: Path | None,
     workers: int | None = None,
-    on_progress: Callable[[CheckResult, int, int], None] = lambda *_: None,
+    progress: Progress | None = None,
     hosts: Sequence[str] = (),
     source: Source | None = None,
 ) -> Report:
@@ -41,7 +42,7 @@ def run(
     if out is not None:
         files.claim(report, out)
     try:
-        report.stopped = _judge(report, Recorder(report, on_progress), workers, hosts, source)
+        report.stopped = _judge(report, Recorder(report, progress or Progress()), workers, hosts, source)
     except UsageError as error:
         report.stopped = str(error)
         raise

@@ -25,6 +25,7 @@ class Assignment(BaseModel):
     plan: Plan
     today: date
     scratch: Path
+    workers: int = 1
     done: set[str] = set()
     """The jobs to leave out, when a run is taken up again after losing a worker."""
 
@@ -85,7 +86,9 @@ class Worker:
             ours = plan.shard is None or index % plan.shard.count == plan.shard.index - 1
             if law.illustrations and ours and (not plan.only or law.name in plan.only):
                 self._jobs[f"pictures of {law.name} ({index})"] = partial(_pictures, runner, index)
-        return Outlined(outline=outlined.model_dump(mode="json"))
+        waiting = [runner.catalogue.checks[name] for name in checks if name not in self._assignment.done]
+        seconds = runner.start_clock(waiting, self._assignment.workers)
+        return Outlined(outline=outlined.model_dump(mode="json"), seconds=seconds)
 
 
 def _check(runner: "Runner", name: str) -> dict[str, Any]:
@@ -95,8 +98,10 @@ def _check(runner: "Runner", name: str) -> dict[str, Any]:
 def _pictures(runner: "Runner", law: int) -> dict[str, Any]:
     from stochcheck.engine import pictures
 
+    assert runner.schedule is not None
+    seconds = runner.schedule.seconds_left / len(runner.catalogue.laws)
     with runner.steady():
-        return {"pictures": pictures.draw(runner.catalogue.laws[law], runner.source, runner.plan.seed)}
+        return {"pictures": pictures.draw(runner.catalogue.laws[law], runner.source, runner.plan.seed, seconds)}
 
 
 def _as_text(message: str) -> str:

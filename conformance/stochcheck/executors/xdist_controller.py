@@ -49,7 +49,7 @@ def work(assignment: Assignment, specs: Sequence[str], recorder: Recorder) -> st
     controller = Controller(assignment, specs, recorder)
     # xdist would reconnect to a lost host, and fail with it. So a loss ends the round, and those left start another.
     while True:
-        assignment.done = recorder.done
+        assignment.done, assignment.workers = recorder.done, len(controller.specs)
         ending = _pytest([*SPREAD, *(f"--tx={spec}" for spec in controller.begin_round())], controller)
         if recorder.refusal is not None:
             return None

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Any, Literal, Self, TypeAlias
 
-from pydantic import AwareDatetime, BaseModel, ConfigDict, model_validator
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, model_validator
 
 from stochcheck.evidence.tolerance import Level
 from stochcheck.picture import Picture
@@ -16,9 +16,10 @@ SCHEMA_VERSION = 1
 Status: TypeAlias = Literal["pass", "fail", "error", "unsupported", "waived"]
 Verdict: TypeAlias = Literal["pass", "fail", "incomplete"]
 Outcome: TypeAlias = Literal[
-    "passed", "failed", "waived", "unsettled", "loose", "declined", "refused", "abstained", "unreached"
+    "passed", "failed", "waived", "unsettled", "loose", "declined", "refused", "abstained", "unreached", "skipped"
 ]
-"""A case is unsettled if other cases' draws failed its check, and loose if only a gross error could have shown."""
+"""A case is unsettled if other cases' draws failed its check, loose if only a gross error could have shown, and
+skipped if there was no time for it."""
 
 LACKS = "the subject has no "
 """How the reason begins where a check is unsupported for want of an operation."""
@@ -117,6 +118,21 @@ class Throughput(Record):
     seconds: float
 
 
+class Budget(Record):
+    """What the clock decided for a check. With the plan, it fixes every case and draw."""
+
+    share: float = Field(default=1.0, gt=0, le=1)
+    """Of the profile's draws."""
+    most_values: int | None = Field(default=None, ge=1)
+    """The largest call whose size the suite chose."""
+    largest_calls: dict[str, int] = {}
+    """For each operation, the size above which a case's call was skipped."""
+    cases: int | None = None
+    """How many cases were begun before the time was up."""
+    steps: int | None = None
+    """How many steps of confirming and explaining were."""
+
+
 class CheckResult(Record):
     id: str
     status: Status
@@ -151,6 +167,8 @@ class CheckResult(Record):
     open_suspects: list[Evidence] = []
     """Suspects that reached the cap on draws neither confirmed nor cleared."""
     cases: CaseTable = CaseTable()
+    budget: Budget | None = None
+    """Null unless the check was fitted to the clock."""
     seconds: Seconds = Seconds()
     throughput: dict[str, Throughput] = {}
 
@@ -169,6 +187,11 @@ class CheckResult(Record):
     @property
     def failures(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.waiver is None]
+
+    @property
+    def shrunk(self) -> bool:
+        """Whether it had fewer draws or cases than its profile asks for."""
+        return self.budget is not None and (self.budget.share < 1 or "skipped" in self.cases.outcomes)
 
     def is_among(self, only: Collection[str]) -> bool:
         """Whether `--only` with these laws and checks takes it in. With none, it does."""

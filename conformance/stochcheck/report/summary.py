@@ -14,6 +14,7 @@ UNJUDGED_CASES = {
     "refused": "the subject refused {}, as the spec allows there",
     "abstained": "the suite had no sure answer for {}",
     "loose": "only a gross error could have shown in {}",
+    "skipped": "there was no time for {}",
 }
 
 

@@ -1,17 +1,21 @@
 """The terminal: progress while a run goes, then failures first, a line for each law, and the verdict last."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
+import rich.progress
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+from rich.progress import BarColumn, MofNCompleteColumn, TextColumn, TimeElapsedColumn
 from rich.text import Text
 
+from stochcheck.plan import Plan
 from stochcheck.report import summary, wording
 from stochcheck.report.files import PAGE
 from stochcheck.report.ownership import is_ours
+from stochcheck.report.progress import Progress
 from stochcheck.report.record import CheckResult, Report
 from stochcheck.report.text import barred, one_line, shortened
 
@@ -24,9 +28,6 @@ STYLES = {
     "unsupported": "dim",
 }
 
-OnProgress = Callable[[CheckResult, int, int], None]
-"""(the latest result, the number done, the number selected)"""
-
 
 class Screen(Console):
     """A console whose reader may leave early, as `head` does. rich would exit with 1, which blames the subject."""
@@ -38,16 +39,37 @@ class Screen(Console):
             os.dup2(nowhere.fileno(), self.file.fileno())
 
 
+@dataclass
+class _Lines(Progress):
+    console: Console
+
+    def started(self, plan: Plan, seconds: float) -> None:
+        say(self.console, wording.forecast(plan, seconds))
+
+    def finished(self, result: CheckResult, done: int, total: int) -> None:
+        say(self.console, f"[{done}/{total}] {result.status:<11} {result.id}")
+
+
+@dataclass
+class _Bar(_Lines):
+    bar: rich.progress.Progress
+
+    def finished(self, result: CheckResult, done: int, total: int) -> None:
+        self.bar.update(self.bar.task_ids[0], completed=done, total=total, description=one_line(result.id))
+
+
 @contextmanager
-def progress(console: Console) -> Iterator[OnProgress]:
+def progress(console: Console) -> Iterator[Progress]:
     """A bar on a terminal, and plain lines anywhere else."""
     if not console.is_terminal:
-        yield lambda result, done, total: say(console, f"[{done}/{total}] {result.status:<11} {result.id}")
+        yield _Lines(console)
         return
     columns = (BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False))
-    with Progress(*columns, console=console, transient=True, redirect_stdout=False, refresh_per_second=4) as bar:
-        task = bar.add_task("loading the subject", total=None)
-        yield lambda result, done, total: bar.update(task, completed=done, total=total, description=one_line(result.id))
+    with rich.progress.Progress(
+        *columns, console=console, transient=True, redirect_stdout=False, refresh_per_second=4
+    ) as bar:
+        bar.add_task("loading the subject", total=None)
+        yield _Bar(console, bar)
 
 
 def show(report: Report, record: Path, console: Console, folder: Path | None = None) -> None:

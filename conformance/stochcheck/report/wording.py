@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from stochcheck.plan import Waiver
+from stochcheck.plan import Plan, Waiver
 from stochcheck.report.record import CheckResult, Estimate, Evidence, Finding, Report, Status
 from stochcheck.report.text import counted as counted
 from stochcheck.report.text import listed, number, one_line, shortened, upper_bound
@@ -22,6 +22,8 @@ STATUS_WORDS: dict[Status, str] = {
     "unsupported": "unsupported",
 }
 """The worst comes first."""
+
+UNITS = ((86_400, "day"), (3600, "hour"), (60, "minute"), (1, "second"))
 
 
 def parameters(case: dict[str, Any]) -> str:
@@ -144,12 +146,37 @@ def conclusion(report: Report) -> str:
         f"New faults can hide behind {counted(switches, 'waiver')} with no size: run `stochcheck waive --upgrade`."
         if (switches := len({str(one) for check in report.checks for one in check.waivers if one.is_switch}))
         else "",
+        _shrinking(report),
         "The waivers need mending." if report.waiver_problems else "",
         f"Required but not covered: {listed(list(report.uncovered))}." if report.uncovered else "",
         f"{counted(len(report.unfinished), 'check')} did not finish." if report.unfinished else "",
         f"A suspected fault was neither confirmed nor cleared in {listed(undecided)}." if undecided else "",
     ]
     return " ".join(filter(None, [_verdict_sentence(report), *qualifiers]))
+
+
+def duration(seconds: float) -> str:
+    """A rough time, to two digits at most."""
+    size, unit = next((size, unit) for size, unit in UNITS if seconds >= 1.5 * size or size == 1)
+    return counted(max(1, round(float(f"{seconds / size:.2g}"))), unit)
+
+
+def forecast(plan: Plan, seconds: float) -> str:
+    """What a run says before its first check."""
+    if (minutes := plan.bound_in_minutes) is None or seconds <= 60 * minutes:
+        return f"this will take about {duration(seconds)}"
+    return f"this would take about {duration(seconds)}, so it will shrink to fit --minutes {minutes:g}"
+
+
+def _shrinking(report: Report) -> str:
+    if not (shrunk := sum(check.shrunk for check in report.checks)):
+        return ""
+    minutes = report.plan.bound_in_minutes
+    limit, remedy = (f"--minutes {minutes:g}", "More minutes") if minutes else ("the time limit", "A longer --timeout")
+    return (
+        f"To fit {limit}, {counted(shrunk, 'check')} had fewer draws or cases, and the bounds are the wider ones that "
+        f"were reached. {remedy} would narrow them."
+    )
 
 
 def _verdict_sentence(report: Report) -> str:

@@ -5,7 +5,7 @@ import time
 from typing import Any
 
 from stochcheck.errors import UsageError
-from stochcheck.subjects.faults import BrokeProtocol, Crashed, Hung
+from stochcheck.subjects.faults import BrokeProtocol, Crashed, Hung, TooSlow
 from stochcheck.subjects.process import Process
 from stochcheck.subjects.python_host import wire
 from stochcheck.subjects.source import ErrorReply, Greeting, Source
@@ -42,6 +42,9 @@ class Connection(Source):
             # The last call of a batch of repeats may start this much later than the first.
             reply = process.exchange(request, limit + (0.1 if "repeat" in request else 0))
         except Hung as hang:
+            size = 0 if "driver" in request else self.pace.size(operation, request["arguments"])
+            if self.pace.explains(operation, size, self.limits.timeout):
+                raise TooSlow(operation) from None
             if not hurried:
                 self.limits.hung(operation)
             if limit < self.limits.timeout:

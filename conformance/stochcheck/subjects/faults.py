@@ -52,3 +52,7 @@ class Hung(SubjectFault):
 
 class BrokeProtocol(SubjectFault):
     kind = "protocol"
+
+
+class TooSlow(Exception):
+    """A call that is too large for this subject's pace. It is no fault, and its case is not judged."""

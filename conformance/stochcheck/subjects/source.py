@@ -14,7 +14,8 @@ import numpy as np
 from pydantic import AfterValidator, BaseModel, Field, ValidationError
 
 from stochcheck.evidence.precision import PRECISIONS, Precision
-from stochcheck.subjects.faults import LOG_TAIL, BrokeProtocol, Declined, OutOfMemory, Raised
+from stochcheck.subjects.faults import LOG_TAIL, BrokeProtocol, Declined, Hung, OutOfMemory, Raised
+from stochcheck.subjects.pace import Pace
 from stochcheck.subjects.target import Target
 from stochcheck.subjects.time_limits import TimeLimits
 
@@ -31,6 +32,8 @@ class Greeting(BaseModel):
 
     operations: list[Brief]
     precision: Literal["float64", "float32"] = "float64"
+    tensors: bool = False
+    """Whether it declares no precision, and may return tensors that have their own."""
     versions: dict[Brief, Brief] = Field(default={}, max_length=200)
     sources: list[str] = []
 
@@ -68,7 +71,11 @@ class Source(ABC):
     def __init__(self, target: Target, limits: TimeLimits) -> None:
         self.target, self.limits = target, limits
         self.usage: dict[str, Usage] = defaultdict(Usage)
+        self.gives_single_tensors = False
+        self.pace = Pace()
         self.waited = 0.0
+        self.lost = 0.0
+        """The part of the wait that went on hangs."""
 
     def __enter__(self) -> Self:
         return self
@@ -83,7 +90,13 @@ class Source(ABC):
 
     @property
     def precision(self) -> Precision:
-        return PRECISIONS[self.target.precision or self.greeting.precision]
+        return PRECISIONS[
+            self.target.precision or ("float32" if self.gives_single_tensors else self.greeting.precision)
+        ]
+
+    def now(self) -> float:
+        """A clock that stands still during a hang, so that one does not shrink the other checks."""
+        return time.perf_counter() - self.lost
 
     def request(self, request: dict[str, Any], *, hurried: bool = False) -> dict[str, Any]:
         """Make one request of the protocol. `hurried` is for calls at which a hang would prove nothing."""
@@ -92,7 +105,8 @@ class Source(ABC):
             return self._accepted(request, *self._exchange(request, hurried))
         except (Raised, Declined):
             raise
-        except BaseException:
+        except BaseException as error:
+            self.lost += (time.perf_counter() - started) * isinstance(error, Hung)
             self.close()
             raise
         finally:
@@ -117,11 +131,15 @@ class Source(ABC):
             raise ERRORS[error.kind](message, self._log() + error.trace)
         if "result" not in reply and not ("parts" in reply and "repeat" in request):
             raise BrokeProtocol('sent a reply with neither "result" nor "error"', self._log())
-        self.limits.answered(request["operation"], seconds)
-        usage = self.usage[request["operation"]]
+        self.limits.answered(operation := request["operation"], seconds)
+        if isinstance(own := reply.get("seconds"), float) and 0 <= own < seconds:
+            seconds = own
+        if not request.keys() & {"repeat", "driver"}:
+            self.pace.answered(operation, self.pace.size(operation, request["arguments"]), seconds)
+        usage = self.usage[operation]
         usage.calls += 1
         usage.values += _values(reply.get("result", reply.get("parts")))
-        usage.seconds += own if isinstance(own := reply.get("seconds"), float) and 0 <= own < seconds else seconds
+        usage.seconds += seconds
         return reply
 
     def _validated(self, model: type[Message], message: Any) -> Message:

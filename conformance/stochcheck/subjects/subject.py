@@ -11,7 +11,7 @@ import numpy as np
 
 from stochcheck.subjects import answers
 from stochcheck.subjects.answers import Joined
-from stochcheck.subjects.faults import BrokeProtocol
+from stochcheck.subjects.faults import BrokeProtocol, TooSlow
 from stochcheck.subjects.source import Source
 
 RNG = {"$": "rng"}
@@ -48,7 +48,16 @@ class Mixup:
 
 
 class Subject:
-    def __init__(self, source: Source, *, hurried: bool = False, repair: Mixup | None = None) -> None:
+    def __init__(
+        self,
+        source: Source,
+        largest_calls: dict[str, int] | None = None,
+        *,
+        hurried: bool = False,
+        repair: Mixup | None = None,
+    ) -> None:
+        """`largest_calls` has the size above which each operation is too slow to call. It may be lowered here."""
+        self._largest_calls = {} if largest_calls is None else largest_calls
         self.precision = source.precision
         self.last_call: Call | None = None
         self._source, self._hurried, self._repair = source, hurried, repair
@@ -59,6 +68,10 @@ class Subject:
         if operation.startswith("_"):
             raise AttributeError(operation)
         return partial(self.call, operation)
+
+    def for_explaining(self, repair: Mixup | None = None) -> "Subject":
+        """The same subject for calls after the verdict, where a hang proves nothing. The engine uses this."""
+        return Subject(self._source, dict(self._largest_calls), hurried=True, repair=repair)
 
     def offers(self, operation: str) -> bool:
         return operation in self._source.greeting.operations
@@ -118,10 +131,17 @@ class Subject:
         self.last_call, arguments = call, call.arguments
         if self._repair is not None and call.operation in self._repair.operations and call.driver is None:
             arguments = self._repair.before(*arguments)
+        size = self._source.pace.size(call.operation, arguments) if call.driver is None else 0
+        if size > self._largest_calls.get(call.operation, size):
+            raise TooSlow(call.operation)
         if self._seed_pending:
             options["seed"], self._seed_pending = self._seed, False
         request = {"operation": call.operation, "arguments": arguments, **options}
-        return self._source.request(request, hurried=self._hurried)
+        try:
+            return self._source.request(request, hurried=self._hurried)
+        except TooSlow:
+            self._largest_calls[call.operation] = size - 1
+            raise
 
 
 def _joined(reply: dict[str, Any], names: Sequence[str], most: int) -> list[Joined]:

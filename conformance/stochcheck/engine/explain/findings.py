@@ -8,8 +8,7 @@ from stochcheck.engine.explain import diagnose
 from stochcheck.engine.explain.shrink import conditions_to_show, shrink, signature
 from stochcheck.engine.trials.trial import Context, Trial
 from stochcheck.report.record import Finding
-from stochcheck.spec import Case, Subject
-from stochcheck.subjects.source import Source
+from stochcheck.spec import Case
 
 MOST_FINDINGS = 5
 
@@ -17,7 +16,6 @@ MOST_FINDINGS = 5
 @dataclass(frozen=True)
 class Explainer:
     context: Context
-    source: Source
     budget: float
     """The work that the search for a smaller case may take."""
     admits: Callable[[Case], bool]
@@ -33,11 +31,11 @@ class Explainer:
         return [self._explain(alike) for alike in list(kinds.values())[: max(0, MOST_FINDINGS - len(known))]]
 
     def _explain(self, trials: Sequence[Trial]) -> Finding:
-        context = self.context
+        context = replace(self.context, case_timer=self.context.step_timer)
         # The grossest error is the likeliest to survive shrinking, and the plainest to read.
         trial = max(trials, key=lambda trial: min(trial.relative_error or 0.0, 0.1))
         assert trial.finding is not None
-        hurried = replace(context, subject=Subject(self.source, hurried=True))
+        hurried = replace(context, subject=context.subject.for_explaining())
         finding = shrink(context, hurried, trial, trial.finding, self.budget, self.admits)
         conditions = conditions_to_show(context, trial, trial.finding)
         if finding.kind in ("wrong", "raised") and 8 * conditions.work <= self.budget:
@@ -45,7 +43,7 @@ class Explainer:
             # The repair must cure everything about these cases, not only the symptom that was seen first.
             unfocused = conditions.model_copy(update={"view": None, "direction": None})
             for mixup in diagnose.candidates(context.check, context.catalogue, finding):
-                subject = Subject(self.source, hurried=True, repair=mixup)
+                subject = context.subject.for_explaining(mixup)
                 if diagnose.cures(replace(context, subject=subject, conditions=unfocused), failed):
                     finding.hints.append(mixup.hint)
         return finding

@@ -30,7 +30,8 @@ def conditions_to_show(context: Context, trial: Trial, finding: Finding) -> Reru
     """The conditions under which the trial's case should fail on its own."""
     view, direction = signature(finding) if finding.evidence else (None, None)
     work = max(context.conditions.work, round(trial.work_to_show))
-    return Rerun(stream=f"{context.conditions.stream}, shrinking", work=work, view=view, direction=direction)
+    changes = {"stream": f"{context.conditions.stream}, shrinking", "work": work, "view": view, "direction": direction}
+    return context.conditions.model_copy(update=changes)
 
 
 def shrink(

@@ -18,7 +18,7 @@ def try_cases(context: Context, cases: Sequence[Case]) -> Batch:
     # One operation that hangs must not hide the wrong answers of the others that the check visits.
     given_up = set()
     for trial in trials:
-        if trial.case.get("operation") in given_up:
+        if trial.case.get("operation") in given_up or not context.has_time_for(trial):
             continue
         context.start_stream(trial.case)
         context.attempt(trial, partial(_try, context, trial))

@@ -30,7 +30,8 @@ class Sampling:
         # Above its range a call is costly however few its draws, so there a whole screen makes one batch.
         self._rounds_per_batch = ROUNDS_PER_SCREEN if context.check.space.is_large(trial.case) else 1
         wanted = max(1.0, round(context.conditions.work / cost * self._rounds_per_batch / ROUNDS_PER_SCREEN))
-        largest = max(1.0, min(MOST_WORK_IN_A_CALL / cost, MOST_VALUES_IN_A_CALL / self._experiment.values) // 1)
+        most_values = context.conditions.most_values or MOST_VALUES_IN_A_CALL
+        largest = max(1.0, min(MOST_WORK_IN_A_CALL / cost, most_values / self._experiment.values) // 1)
         self._calls_per_batch = math.ceil(wanted / largest)
         self._call_size = round(wanted / self._calls_per_batch)
         self.draws = 0

@@ -37,7 +37,8 @@ def screened(context: Context, trials: Sequence[Trial]) -> list[Sampling]:
     """The first draws of each case, up to any that fails without statistics."""
     samplings: list[Sampling] = []
     for trial in trials:
-        context.attempt(trial, partial(_screen, context, trial, samplings))
+        if context.has_time_for(trial):
+            context.attempt(trial, partial(_screen, context, trial, samplings))
         if trial.finding is not None:
             break
     return samplings
@@ -60,7 +61,7 @@ def _screen(context: Context, trial: Trial, samplings: list[Sampling]) -> None:
 def _judge(context: Context, samplings: Sequence[Sampling], batch: Batch) -> None:
     drawing = 0.0
 
-    def fresh(view: str, rank: int, case: int, rounds: int, step: int) -> Ints:
+    def fresh(view: str, rank: int, case: int, rounds: int, step: int) -> Ints | None:
         nonlocal drawing
         sampling, began = samplings[case], time.perf_counter()
         counts = np.zeros_like(sampling.tallies[view].counts)
@@ -70,7 +71,7 @@ def _judge(context: Context, samplings: Sequence[Sampling], batch: Batch) -> Non
             # These draws belong to this suspect, so only the whole check can repeat them.
             sampling.trial.finding.rerun = None
             raise _Derailed
-        return counts
+        return None if sampling.trial.outcome == "skipped" else counts
 
     started = time.perf_counter()
     space, cases = context.check.space, [sampling.trial.case for sampling in samplings]
@@ -81,7 +82,15 @@ def _judge(context: Context, samplings: Sequence[Sampling], batch: Batch) -> Non
     tallies = [sampling.tallies for sampling in samplings]
     weakest = CAUTION if context.allowed.is_cautious(cases[0]) else 0.0
     try:
-        judgement = judge(tallies, fresh, context.alpha, regions, context.conditions.direction, weakest)
+        judgement = judge(
+            tallies,
+            fresh,
+            context.alpha,
+            regions,
+            context.conditions.direction,
+            weakest,
+            context.step_timer.allows_another,
+        )
     except _Derailed:
         return
     if judgement.confirmed is None:  # Beside a fault, an interval would measure something else than it says.

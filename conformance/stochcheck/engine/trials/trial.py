@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from stochcheck.engine import seeds
 from stochcheck.engine.trials.allowed import STRAYS, Allowed, failure_name
 from stochcheck.engine.trials.calls import render_call
+from stochcheck.engine.trials.timer import Timer
 from stochcheck.laws.catalogue import Catalogue
 from stochcheck.report.record import JUDGED, Estimate, Evidence, Finding, Outcome, Rerun
 from stochcheck.spec import Abstain, Case, Check, Subject
-from stochcheck.subjects.faults import Declined, Raised, SubjectFault, WrongAnswer
+from stochcheck.subjects.faults import Declined, Raised, SubjectFault, TooSlow, WrongAnswer
 from stochcheck.subjects.strays import COUNTED, NothingButStrays, Strays
 
 
@@ -65,6 +66,9 @@ class Context:
     alpha: float
     conditions: Rerun
     allowed: Allowed = field(default_factory=Allowed)
+    case_timer: Timer = field(default_factory=Timer)
+    step_timer: Timer = field(default_factory=Timer)
+    """For confirming a suspect and explaining a failure."""
 
     @property
     def why_loose(self) -> str:
@@ -72,6 +76,11 @@ class Context:
 
     def start_stream(self, case: Case, *stage: object) -> None:
         self.subject.seed(seeds.derive(self.seed, self.check.id, self.conditions.stream, case, *stage))
+
+    def has_time_for(self, trial: Trial) -> bool:
+        if not self.case_timer.allows_another():
+            trial.outcome = "skipped"
+        return trial.outcome != "skipped"
 
     def attempt(self, trial: Trial, action: Callable[[], None]) -> bool:
         """Do something with the subject for one case, and note in the trial whatever stops it."""
@@ -84,6 +93,8 @@ class Context:
             finished = True
         except Abstain as reason:
             trial.outcome, trial.note = "abstained", str(reason)
+        except TooSlow as operation:
+            trial.outcome, trial.note = "skipped", f"{operation} would take too long over so large a call"
         except NothingButStrays:
             pass
         except SubjectFault as fault:
@@ -150,7 +161,7 @@ class Context:
         pairs = zip(operation.example.items(), call.arguments, strict=False)
         try:
             self.subject.call(call.operation, *(given if name in forms else usual for (name, usual), given in pairs))
-        except SubjectFault:
+        except (SubjectFault, TooSlow):
             return False
         return True
 

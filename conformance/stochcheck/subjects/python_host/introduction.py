@@ -38,7 +38,8 @@ def introduce_object(subject: object) -> dict[str, Any]:
 
 def _offer(subject: object, precision: object) -> dict[str, Any]:
     names = [name for name in dir(subject) if not name.startswith("_") and _may_be_operation(subject, name)]
-    return {"operations": names, "precision": precision_name(precision)}
+    tensors = precision is None and any(library in sys.modules for library in ("torch", "jax"))
+    return {"operations": names, "precision": precision_name(precision), "tensors": tensors}
 
 
 def _may_be_operation(subject: object, name: str) -> bool:

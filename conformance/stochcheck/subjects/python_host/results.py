@@ -62,6 +62,19 @@ def plain(value: Any, within: tuple[int, ...] = ()) -> Any:
     return reprlib.repr(value)
 
 
+def gives_single_tensors(function: Any, *arguments: Any) -> bool:
+    """A driver: whether a call's result holds a single-precision array of PyTorch or JAX."""
+    return _holds_single_tensor(function(*arguments), DEEPEST)
+
+
+def _holds_single_tensor(value: Any, depth: int) -> bool:
+    if isinstance(value, (list, tuple, dict)):
+        members = list(value.values() if isinstance(value, dict) else value)
+        return depth > 0 and any(_holds_single_tensor(member, depth // 2) for member in members[:8])
+    libraries = {kind.__module__.partition(".")[0] for kind in type(value).__mro__}
+    return bool(libraries & {"torch", "jax", "jaxlib"}) and "float32" in str(getattr(value, "dtype", ""))
+
+
 def failure(error: BaseException) -> dict[str, Any]:
     """The reply to a call that raised."""
     message = "".join(traceback.format_exception_only(type(error), error)).strip()[:LONGEST_TEXT]
