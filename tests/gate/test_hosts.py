@@ -26,8 +26,8 @@ def checkout(project, name):
 
 
 def test_a_check_whose_host_is_lost_is_run_on_another(project):
-    # The subject takes its own host down in the middle of a check, where a file tells it to.
-    doomed = "os.path.exists('doomed') and os.kill(int(pathlib.Path('doomed').read_text()), 9)"
+    # The subject takes its own host down in the middle of a check, where a file tells it to. The example has rate 2.
+    doomed = "rate != 2 and os.path.exists('doomed') and os.kill(int(pathlib.Path('doomed').read_text()), 9)"
     project.subject(mean=f"({doomed}) or 1", rng=f"({doomed}) or 1.2")
     assert project.run("--out", "local").status == 1
     first, second = checkout(project, "first"), checkout(project, "second")

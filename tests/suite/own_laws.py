@@ -2,29 +2,19 @@
 
 from types import SimpleNamespace
 
-import numpy as np
-
 from stochcheck.engine.trials.loop import try_cases
 from stochcheck.engine.trials.trial import Context
 from stochcheck.laws.catalogue import Catalogue
 from stochcheck.plan import Rerun
 from stochcheck.spec import Subject
-
-
-class Link:
-    def __init__(self, sample, precision):
-        self.sample, self.greeting = sample, SimpleNamespace(precision=precision)
-
-    def request(self, request, **_):
-        if "seed" in request:
-            self.rng = np.random.default_rng(request["seed"])
-        n, times = request["arguments"][0], request.get("repeat", 1)
-        values = self.sample(n * times, self.rng).astype(self.greeting.precision)
-        return {"parts": [{"values": values, "lengths": [n] * times}]} if "repeat" in request else {"result": values}
+from stochcheck.subjects.in_process import InProcess
+from stochcheck.subjects.target import Target
 
 
 def tried(law, name, sample, case=None, precision="float64", work=200_000):
     """The trial of one case of a check."""
-    catalogue, subject = Catalogue([law]), Subject(Link(sample, precision))
+    catalogue = Catalogue([law])
     check, conditions = catalogue.checks[f"{law.name}.{name}"], Rerun(stream="main", work=work)
+    sampler = SimpleNamespace(**{check.operations[0]: lambda n, rng: sample(n, rng).astype(precision)})
+    subject = Subject(InProcess(sampler, Target(in_process="the sampler", precision=precision), reraise=True))
     return try_cases(Context(check, subject, catalogue, 1, 1e-9, conditions), [case or {}]).trials[0]

@@ -1,12 +1,12 @@
 """The bound needs the check's own random numbers to be independent of any that a subject can derive."""
 
-from types import SimpleNamespace
-
 import numpy as np
 import pytest
 
 from stochcheck.engine import seeds
 from stochcheck.spec import Subject
+from stochcheck.subjects.in_process import InProcess
+from stochcheck.subjects.target import Target
 from tests.zoo import FOLDER
 from tests.zoo.stage import CATALOGUE, connected, results
 
@@ -31,10 +31,7 @@ def derived(words):
 
 @pytest.mark.parametrize("name", range(3))
 def test_no_stream_that_a_subject_derives_overlaps_the_checks_own_or_another_stage(name):
-    subject, words = (
-        Subject(SimpleNamespace(greeting=SimpleNamespace(precision="float64"))),
-        seeds.derive(name, "screen"),
-    )
+    subject, words = Subject(InProcess(object(), Target(in_process="nothing"))), seeds.derive(name, "screen")
     subject.seed(words)
     others = [subject.chance, np.random.default_rng(seeds.derive(name, "confirm"))]
     ours = np.concatenate([rng.bit_generator.random_raw(4096) for rng in others])
