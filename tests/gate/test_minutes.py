@@ -10,6 +10,7 @@ import pytest
 import stochcheck
 from stochcheck.engine.replay import opened
 from stochcheck.engine.timing.fitting import Allotment
+from stochcheck.gate.comparing import compare
 from stochcheck.report import wording
 from stochcheck.subjects.in_process import InProcess
 from stochcheck.subjects.pace import Pace
@@ -47,7 +48,7 @@ def test_a_slow_sampler_gets_its_verdict_within_the_minutes(timed, pace):
     assert (report.verdict, timed(wrong, profile="quick").verdict) == ("pass", "fail")
     assert 25 < right.seconds <= 60
     assert wrong.seconds <= 60
-    assert "To fit --minutes 1, " in wording.conclusion(report)
+    assert "To fit --minutes 1 " in wording.conclusion(report)
 
 
 def test_a_shrunk_run_states_the_wider_bound_that_it_reached(timed):
@@ -76,7 +77,32 @@ def test_the_record_repeats_a_shrunk_run_at_any_speed(timed, pace):
 
 def test_a_spent_clock_does_not_excuse_a_plain_fault(timed):
     options = {"only": "tweedie.large_calls", "profile": "quick", "minutes": 0.001}
-    assert [timed(Slow(per_call=1.0, scale=scale), **options).verdict for scale in (1, 2)] == ["pass", "fail"]
+    assert [timed(Slow(per_call=1.0, scale=scale), **options).verdict for scale in (1, 2)] == ["incomplete", "fail"]
+
+
+def test_a_slow_operation_does_not_starve_a_quick_one(timed):
+    subject = Slow(per_call=5.0)
+    subject.tweedie_p0 = lambda mu, phi, p: np.exp(-(mu ** (2 - p)) / (phi * (2 - p))) / (1 + (p > 1.7))
+    report = timed(subject, ["tweedie.mean", "tweedie.p0"], profile="quick")
+    assert {check.id: (check.status, check.shrunk) for check in report.checks}["tweedie.p0"] == ("fail", False)
+
+
+def test_too_little_time_is_no_verdict_even_on_what_is_required(timed):
+    report = timed(Slow(per_draw=1.0), profile="quick", minutes=0.01, require="tweedie_rng")
+    assert (report.verdict, report.uncovered) == ("incomplete", {})
+    assert "too few to judge tweedie_rng" in wording.conclusion(report)
+
+
+def test_compare_takes_shrinking_for_lost_coverage_and_never_for_a_fix(timed):
+    full, slow, wrong = (timed(one, "tweedie.mean", profile="quick") for one in (Slow(), Slow(1e-3), Slow(scale=1.01)))
+    assert [change.kind for old in (full, wrong) for change in compare(old, slow)] == ["lost coverage"] * 2
+    assert compare(slow, full) == []
+
+
+@pytest.mark.parametrize("first", ["2", "fail(KeyError())"])
+def test_timing_the_subject_does_not_hide_a_fault_in_its_first_call(project, first):
+    project.subject(median=f"1 if 'warm' in globals() else globals().update(warm=True) or {first}")
+    assert project.run("--only", "wait.median").status == 1
 
 
 SLEEPY = "time.sleep(n / 10_000) or {}"

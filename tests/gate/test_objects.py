@@ -72,8 +72,9 @@ def test_an_exit_is_a_crash_and_an_interrupt_ends_the_run(project):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    (check,) = judged({"tweedie_p0": lambda *_: sys.exit(0)}).checks
-    assert (check.status, check.findings[0].kind) == ("error", "crashed")
+    for ending in (sys.exit, pytest.skip):
+        (check,) = judged({"tweedie_p0": lambda *_, ending=ending: ending()}).checks
+        assert (check.status, check.findings[0].kind) == ("error", "crashed")
     with pytest.raises(KeyboardInterrupt):
         judged({"tweedie_p0": interrupt})
 
@@ -100,6 +101,20 @@ def test_a_fixture_gives_a_subject_for_each_of_its_parameters(project):
     failed = {name: outcome[1] for name, outcome in items.items() if outcome != "passed"}
     assert (len(items), sorted(failed)) == (8, ["test_closure[wait.median]", "test_fixture[2-wait.median]"])
     assert all("STOCHCHECK_SEED=" in message and "stochcheck replay" not in message for message in failed.values())
+
+
+def test_each_class_that_inherits_the_test_has_its_own_fixture(project):
+    Path("test_mine.py").write_text(
+        "import pytest, stochcheck, subject\n"
+        "class TestRight:\n"
+        "    median = staticmethod(subject.wait_median)\n"
+        "    @pytest.fixture\n"
+        "    def library(self): return {'wait_median': self.median}\n"
+        "    test_it = stochcheck.as_tests(fixture='library', only='wait.median')\n"
+        "class TestWrong(TestRight):\n"
+        "    median = staticmethod(max)\n"
+    )
+    assert own_tests()["test_it[wait.median]"][0] == "failure"  # The later class's item has the same name.
 
 
 def test_calls_in_this_process_import_nothing_that_windows_lacks(project):

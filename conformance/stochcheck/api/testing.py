@@ -5,6 +5,7 @@ import dataclasses
 import inspect
 import os
 import shlex
+import warnings
 from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
@@ -24,7 +25,7 @@ from stochcheck.gate.settings import SEED_VARIABLE, Setup
 from stochcheck.laws import catalogue
 from stochcheck.report import files, wording
 from stochcheck.report.record import CheckResult
-from stochcheck.report.verdict import decided, judged_anything, uncovered
+from stochcheck.report.verdict import decided, judged_anything, starved, uncovered
 from stochcheck.subjects.in_process import InProcess
 
 COVERAGE = "coverage"
@@ -64,9 +65,9 @@ def as_tests(
         pytestconfig: object, check: str, request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory
     ) -> None:
         given = subject if fixture is None else request.getfixturevalue(fixture)
-        # Each parameter of a fixture makes another subject.
-        indices = request.node.callspec.indices
-        variant = str({name: index for name, index in indices.items() if name != "check" and fixture is not None})
+        # Each parameter of a fixture makes another subject, and each class that inherits the test may have its own.
+        indices = {name: index for name, index in request.node.callspec.indices.items() if name != "check"}
+        variant = "" if fixture is None else f"{request.node.parent.nodeid} {request.node.originalname} {indices}"
         bench = benches.setdefault(variant, _Bench(setup, watch))
         if fixture is not None and not is_object(given) and not isinstance(given, ModuleType):
             _fail(f"the fixture {fixture} must give an object whose attributes are operations (got {given!r:.60})")
@@ -117,7 +118,7 @@ class _Bench:
         result = self._result(name)
         if result.failures:
             seed, can_start = self._plan.seed, not self._plan.target.in_process
-            replay = wording.replay_command(self._record(result, folders), result) if can_start else None
+            replay = wording.replay_command(self._record(result, folders), result, self._plan) if can_start else None
             again = f"  seed     {seed} ({SEED_VARIABLE}={seed} pytest {shlex.quote(item)})"
             _fail(f"{name}: {wording.headline(result.failures[0])}", wording.bug_report(result, replay), again)
         if result.stale:
@@ -131,6 +132,10 @@ class _Bench:
             pytest.skip(wording.printable(f"{name} is unsupported: {reason}"))
         if result.open_suspects and self._plan.profile == "certify":
             _fail(f"{name} has no verdict: a suspected fault was neither confirmed nor cleared")
+        if result.starved:
+            pytest.skip(wording.shrinking(result))
+        if result.shrunk:
+            warnings.warn(wording.shrinking(result), stacklevel=1)
 
     def assert_covered(self) -> None:
         """Other items may run elsewhere or not at all, so this runs the cheapest checks that settle the matter."""
@@ -141,11 +146,16 @@ class _Bench:
         for name in sorted(self.outlined.selected, key=lambda name: (name not in self._results, checks[name].effort)):
             if not judged or wanted & set(checks[name].operations):
                 results.append(self._result(name))
-                judged |= bool(results[-1].covers)
-                wanted -= set(results[-1].covers)
+                covered = [] if results[-1].starved else results[-1].covers
+                judged, wanted = judged or bool(covered), wanted - set(covered)
         gaps = uncovered(required, self.outlined.subject.operations, results)
         problems = [f"{name} is required, but is not covered: {reason}" for name, reason in gaps.items()]
         problems += [problem.message for problem in self.outlined.waiver_problems]
+        problems += [
+            f"There was too little time to judge {name}: raise `minutes`."
+            for name in starved(results)
+            if name in wanted or not judged
+        ]
         if not judged_anything(results):
             problems.append(f"Nothing could be judged: {self._plan.target.name} supports none of the selected checks.")
         if problems:

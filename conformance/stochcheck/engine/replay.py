@@ -57,10 +57,18 @@ def reopened(report: Report, path: Path, other: Target | None = None) -> Iterato
                 refusals.append(error)
                 continue
             vet_findings(report, runner.catalogue)
-            runner.allotments = {check.id: Allotment.recorded(check.budget) for check in report.checks if check.budget}
+            runner.allotments = _allotments(report, runner.catalogue)
             yield runner
             return
     raise refusals[0]
+
+
+def _allotments(report: Report, known: catalogue.Catalogue) -> dict[str, Allotment]:
+    """Those that the report records. A check that was not run, which `waive` may try, has those of its like."""
+    recorded = {check.id: check.budget for check in report.checks}
+    alike = {(check.kind, *check.operations): check.budget for check in report.checks if check.budget}
+    budgets = {name: alike.get((check.kind, *check.operations)) for name, check in known.checks.items()} | recorded
+    return {name: Allotment.recorded(budget) for name, budget in budgets.items() if budget}
 
 
 @contextlib.contextmanager

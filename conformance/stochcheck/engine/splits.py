@@ -1,6 +1,6 @@
 """Divide a check's cases before anything is pooled, so that a waived fault can neither hide nor cause another.
 
-Each split is examined on its own stream of draws, and they share the check's level equally.
+Each split is tried on its own stream of draws, and they share the check's level equally.
 """
 
 from collections.abc import Callable, Sequence

@@ -79,7 +79,7 @@ def record_draws(context: Context, case: Case) -> Draws | None:
 
 def record_effect(context: Context, case: Case, most_work: float) -> RecordedEffect | None:
     """The clearest effect at a case, if up to `most_work` can show one."""
-    work, best = round(context.conditions.work), None
+    work, best = max(1, round(context.conditions.work)), None
     most = min(MOST_SAMPLES // 4, max(FRESH_STREAMS, int(most_work / work)))
     for views in _growing_samples(context, Batch([Trial(case)]), work, None, most):
         named = [(view, direction.name) for view, tallies in views.items() for direction in tallies[0].table.directions]

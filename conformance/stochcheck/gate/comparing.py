@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from stochcheck.plan import PROFILES
+from stochcheck.report import wording
 from stochcheck.report.record import CheckResult, Report
 from stochcheck.report.verdict import ExitStatus, exit_status
 
@@ -90,13 +91,16 @@ def _of_check(name: str, old: CheckResult | None, new: CheckResult | None, digit
         yield Change("lost coverage", name, moved + "".join(f": {why}" for why in (new.not_judged[:1] if new else ())))
     elif (was, now) == ("pass", "waived"):
         yield Change("lost coverage", name, moved)
-    elif was != "pass":
+    elif was != "pass" and not (now == "pass" and new.shrunk):  # A shrunk check may only have missed the fault.
         yield Change("fix" if now == "pass" else "still failing", name, moved)
+    if old is not None and new is not None and now == "pass" and new.shrunk and not old.shrunk:
+        yield Change("lost coverage", name, wording.shrinking(new))
     if old is not None and new is not None and was == now and now in ("pass", "waived"):
         yield from (Change("lost coverage", name, loss) for loss in _narrowed(old, new))
         if (
             old.digits is not None
             and new.digits is not None
+            and not (old.shrunk or new.shrunk)
             and min(old.digits, ROUNDING_DIGITS) - new.digits >= digits
         ):
             yield Change("lost accuracy", name, f"{old.digits} digits, now {new.digits}")

@@ -20,7 +20,7 @@ def render(report: Report) -> str:
         )
 
     for check in report.checks:
-        _outcome(case(check.law, check.id, max(0.0, sum(spent for _, spent in check.seconds))), check)
+        _outcome(case(check.law, check.id, max(0.0, sum(spent for _, spent in check.seconds))), check, report)
     for name, reason in report.unfinished.items():
         _note(case(name.partition(".")[0], name), "error", "unfinished", f"did not finish: {reason}")
     for problem in summary.problems(report):
@@ -37,8 +37,8 @@ def render(report: Report) -> str:
     return f'<?xml version="1.0" encoding="utf-8"?>\n{tostring(root, encoding="unicode")}\n'
 
 
-def _outcome(case: Element, check: CheckResult) -> None:
-    details = wording.bug_report(check, wording.replay_command(Path("report.json"), check))
+def _outcome(case: Element, check: CheckResult, report: Report) -> None:
+    details = wording.bug_report(check, wording.replay_command(Path("report.json"), check, report.plan))
     first = check.findings[0] if check.findings else None
     if check.status in ("fail", "error"):
         tag = "failure" if check.status == "fail" else "error"
@@ -49,6 +49,10 @@ def _outcome(case: Element, check: CheckResult) -> None:
         SubElement(case, "skipped", message=one_line(message)).text = details
     elif check.status == "unsupported":
         SubElement(case, "skipped", message=one_line("unsupported: " + "; ".join(check.not_judged)))
+    elif check.starved:
+        SubElement(case, "skipped", message=one_line(wording.shrinking(check)))
+    elif check.shrunk:
+        SubElement(case, "system-out").text = one_line(wording.shrinking(check))
 
 
 def _note(case: Element, tag: str, kind: str, message: str) -> Element:

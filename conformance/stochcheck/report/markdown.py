@@ -45,7 +45,7 @@ def _details(report: Report) -> Iterator[str]:
     for problem in summary.problems(report):
         yield f"**{problem.kind.capitalize()}** {_code(problem.name)}: {_text(problem.message, 1000)}"
     for check in summary.failed(report):
-        yield _failure(check)
+        yield _failure(check, report)
     for name, reason in report.unfinished.items() if report.stopped is None else ():
         yield f"**Unfinished** {_code(name)}: {_text(reason)}"
     for check in report.checks:
@@ -55,8 +55,8 @@ def _details(report: Report) -> Iterator[str]:
         yield f"**Waived** {_code(check.id)}: {_text('; '.join(map(wording.terms, check.waivers)), 1000)}"
 
 
-def _failure(check: CheckResult) -> str:
-    body = wording.bug_report(check, wording.replay_command(Path("report.json"), check))
+def _failure(check: CheckResult, report: Report) -> str:
+    body = wording.bug_report(check, wording.replay_command(Path("report.json"), check, report.plan))
     fence = "``" + _ticks(body)
     return f"### {check.status.upper()} {_code(check.id)}\n\n{fence}text\n{body}\n{fence}"
 

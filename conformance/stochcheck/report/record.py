@@ -26,6 +26,9 @@ LACKS = "the subject has no "
 
 JUDGED: tuple[Outcome, ...] = ("passed", "failed", "waived", "unsettled")
 
+FEWEST_CASES, FEWEST_DRAWS = 8, 200
+"""A check that has shrunk below either cannot vouch for an operation by itself."""
+
 
 class Record(BaseModel):
     # Strict JSON has no infinities, so they are written as "Infinity" and "NaN".
@@ -165,7 +168,7 @@ class CheckResult(Record):
     draws: int = 0
     estimates: list[Estimate] = []
     open_suspects: list[Evidence] = []
-    """Suspects that reached the cap on draws neither confirmed nor cleared."""
+    """Suspects that were neither confirmed nor cleared when the draws or the time ran out."""
     cases: CaseTable = CaseTable()
     budget: Budget | None = None
     """Null unless the check was fitted to the clock."""
@@ -192,6 +195,13 @@ class CheckResult(Record):
     def shrunk(self) -> bool:
         """Whether it had fewer draws or cases than its profile asks for."""
         return self.budget is not None and (self.budget.share < 1 or "skipped" in self.cases.outcomes)
+
+    @property
+    def starved(self) -> bool:
+        """Whether it shrank to so little that its pass says next to nothing."""
+        few_cases = self.judged < FEWEST_CASES and "skipped" in self.cases.outcomes
+        few_draws = self.kind == "statistical" and self.draws < FEWEST_DRAWS and bool(self.judged)
+        return self.shrunk and (few_cases or few_draws)
 
     def is_among(self, only: Collection[str]) -> bool:
         """Whether `--only` with these laws and checks takes it in. With none, it does."""

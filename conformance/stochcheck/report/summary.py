@@ -152,7 +152,7 @@ def _gaps(report: Report) -> Iterator[str]:
     if cases := [
         words.format(counted(outcomes[one], "case")) for one, words in UNJUDGED_CASES.items() if outcomes[one]
     ]:
-        yield f"Tried but not judged: {'; '.join(cases)}."
+        yield f"Not judged: {'; '.join(cases)}."
     if report.unfinished:
         yield f"Left without a result: {listed(list(report.unfinished))}."
     if plan.ranges:

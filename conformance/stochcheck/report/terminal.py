@@ -81,7 +81,7 @@ def show(report: Report, record: Path, console: Console, folder: Path | None = N
     for note in subject.notes:
         say(console, (f"note: {one_line(note)}", "yellow"))
     for check in summary.failed(report):
-        show_failure(check, wording.replay_command(record, check), console)
+        show_failure(check, wording.replay_command(record, check, plan), console)
     if remarks := list(_remarks(report)):
         console.print()
         for label, style, text in remarks:

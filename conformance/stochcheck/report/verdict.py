@@ -20,7 +20,7 @@ def exit_status(report: Report) -> ExitStatus:
     if statuses & {"fail", "error"} or report.waiver_problems or report.uncovered:
         return ExitStatus.DOES_NOT_CONFORM
     undecided = report.plan.profile == "certify" and any(check.open_suspects for check in report.checks)
-    if report.unfinished or undecided:
+    if report.unfinished or undecided or (starved(report.checks) and not report.plan.shard):
         return ExitStatus.INCOMPLETE
     # A shard may have been dealt none of the checks against an oracle.
     judged = statuses - {"unsupported"} if report.plan.shard else judged_anything(report.checks)
@@ -64,7 +64,9 @@ def uncovered(
     """Why each requirement is not met. Of an operation that no selected check holds against an oracle, only its
     presence is asked."""
     judged = {name for check in checks for name in check.covers}
-    wanting = {name for check in checks if check.oracle for name in check.operations} - judged
+    wanting = {name for check in checks if check.oracle for name in check.operations}
+    # What had too little time makes the run incomplete, and is not held against the subject.
+    wanting -= {*judged, *starved(checks)}
     reasons = {}
     for name, operations in required.items():
         if missing := [operation for operation in operations if operation not in offered]:
@@ -77,6 +79,16 @@ def uncovered(
         if name in reasons and "." not in name and (rest := [one for one in operations if one in judged]):
             reasons[name] += f" (to require only a part of the law, list its operations: {', '.join(rest)})"
     return reasons
+
+
+def starved(checks: Sequence[CheckResult]) -> list[str]:
+    """The operations that no check had the time to hold against an oracle properly."""
+    vouched = {name for check in checks if not check.starved for name in check.covers}
+    # A check of several operations calls only those that the subject has.
+    tried = (
+        name for check in checks if check.starved and check.oracle for name in check.throughput or check.operations
+    )
+    return [name for name in dict.fromkeys(tried) if name not in vouched]
 
 
 def judged_anything(checks: Sequence[CheckResult]) -> bool:

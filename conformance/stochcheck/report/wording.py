@@ -12,7 +12,7 @@ from stochcheck.report.record import CheckResult, Estimate, Evidence, Finding, R
 from stochcheck.report.text import counted as counted
 from stochcheck.report.text import listed, number, one_line, shortened, upper_bound
 from stochcheck.report.text import printable as printable
-from stochcheck.report.verdict import ExitStatus, exit_status
+from stochcheck.report.verdict import ExitStatus, exit_status, starved
 
 STATUS_WORDS: dict[Status, str] = {
     "fail": "failed",
@@ -48,7 +48,9 @@ def terms(waiver: Waiver) -> str:
     return f"{waiver.reason} ({what}, for {waiver.scope}, {until})"
 
 
-def replay_command(record: Path, check: CheckResult) -> str:
+def replay_command(record: Path, check: CheckResult, plan: Plan) -> str:
+    if plan.target.in_process:  # No command can start it.
+        return f"stochcheck.run(..., only={check.id!r}, seed={plan.seed})"
     return shlex.join(["stochcheck", "replay", str(record), "--only", check.id])
 
 
@@ -146,7 +148,7 @@ def conclusion(report: Report) -> str:
         f"New faults can hide behind {counted(switches, 'waiver')} with no size: run `stochcheck waive --upgrade`."
         if (switches := len({str(one) for check in report.checks for one in check.waivers if one.is_switch}))
         else "",
-        _shrinking(report),
+        _shrinking_of_run(report),
         "The waivers need mending." if report.waiver_problems else "",
         f"Required but not covered: {listed(list(report.uncovered))}." if report.uncovered else "",
         f"{counted(len(report.unfinished), 'check')} did not finish." if report.unfinished else "",
@@ -168,15 +170,20 @@ def forecast(plan: Plan, seconds: float) -> str:
     return f"this would take about {duration(seconds)}, so it will shrink to fit --minutes {minutes:g}"
 
 
-def _shrinking(report: Report) -> str:
+def shrinking(check: CheckResult) -> str:
+    draws = f" and {counted(check.draws, 'draw')}" if check.draws else ""
+    return f"{check.id} shrank for want of time, to {check.judged:,} of its {len(check.cases.outcomes):,} cases{draws}"
+
+
+def _shrinking_of_run(report: Report) -> str:
     if not (shrunk := sum(check.shrunk for check in report.checks)):
         return ""
     minutes = report.plan.bound_in_minutes
-    limit, remedy = (f"--minutes {minutes:g}", "More minutes") if minutes else ("the time limit", "A longer --timeout")
-    return (
-        f"To fit {limit}, {counted(shrunk, 'check')} had fewer draws or cases, and the bounds are the wider ones that "
-        f"were reached. {remedy} would narrow them."
-    )
+    limits = f"--minutes {minutes:g} and " if minutes else ""
+    sentence = f"To fit {limits}--timeout {report.plan.timeout:g}, {counted(shrunk, 'check')} had fewer draws or cases"
+    if (operations := starved(report.checks)) and not report.plan.shard:
+        return f"{sentence}, and too few to judge {listed(operations)}: allow more time."
+    return f"{sentence}, and the bounds are the wider ones that were reached."
 
 
 def _verdict_sentence(report: Report) -> str:

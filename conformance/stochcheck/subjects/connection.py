@@ -44,7 +44,7 @@ class Connection(Source):
         except Hung as hang:
             size = 0 if "driver" in request else self.pace.size(operation, request["arguments"])
             if self.pace.explains(operation, size, self.limits.timeout):
-                raise TooSlow(operation) from None
+                raise TooSlow(operation) from hang
             if not hurried:
                 self.limits.hung(operation)
             if limit < self.limits.timeout:

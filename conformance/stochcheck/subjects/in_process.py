@@ -46,10 +46,10 @@ class InProcess(Source):
             # A child's warnings go unseen, and so must not become errors under the caller's filters.
             with warnings.catch_warnings(action=None if self._reraise else "ignore"):
                 reply = self.host.answer(*wire.packed(request))
-        except SystemExit as ending:
-            raise Crashed(f"exited with status {ending.code}") from None
-        except Exception as error:
-            if self._reraise:
+        except BaseException as error:
+            if self._reraise or isinstance(error, KeyboardInterrupt):
                 raise
             reply = results.failure(error)
+            if not isinstance(error, Exception):  # An exit or a `pytest.skip` would end a child, and is no refusal.
+                raise Crashed(f"ended with {reply['error']['message']}") from None
         return wire.decode(*wire.packed(reply), lambda marked: marked), time.perf_counter() - started

@@ -14,7 +14,7 @@ import numpy as np
 from pydantic import AfterValidator, BaseModel, Field, ValidationError
 
 from stochcheck.evidence.precision import PRECISIONS, Precision
-from stochcheck.subjects.faults import LOG_TAIL, BrokeProtocol, Declined, Hung, OutOfMemory, Raised
+from stochcheck.subjects.faults import LOG_TAIL, BrokeProtocol, Declined, Hung, OutOfMemory, Raised, TooSlow
 from stochcheck.subjects.pace import Pace
 from stochcheck.subjects.target import Target
 from stochcheck.subjects.time_limits import TimeLimits
@@ -75,7 +75,7 @@ class Source(ABC):
         self.pace = Pace()
         self.waited = 0.0
         self.lost = 0.0
-        """The part of the wait that went on hangs."""
+        """The part of the wait that went on calls that met the time limit."""
 
     def __enter__(self) -> Self:
         return self
@@ -106,7 +106,7 @@ class Source(ABC):
         except (Raised, Declined):
             raise
         except BaseException as error:
-            self.lost += (time.perf_counter() - started) * isinstance(error, Hung)
+            self.lost += (time.perf_counter() - started) * isinstance(error, Hung | TooSlow)
             self.close()
             raise
         finally:

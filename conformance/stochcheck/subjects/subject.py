@@ -56,8 +56,9 @@ class Subject:
         hurried: bool = False,
         repair: Mixup | None = None,
     ) -> None:
-        """`largest_calls` has the size above which each operation is too slow to call. It may be lowered here."""
-        self._largest_calls = {} if largest_calls is None else largest_calls
+        """`largest_calls` has the size above which each operation is too slow to call. It may be lowered here.
+        Without it every call is made, and one that meets the time limit is a hang."""
+        self._largest_calls = largest_calls
         self.precision = source.precision
         self.last_call: Call | None = None
         self._source, self._hurried, self._repair = source, hurried, repair
@@ -71,7 +72,7 @@ class Subject:
 
     def for_explaining(self, repair: Mixup | None = None) -> "Subject":
         """The same subject for calls after the verdict, where a hang proves nothing. The engine uses this."""
-        return Subject(self._source, dict(self._largest_calls), hurried=True, repair=repair)
+        return Subject(self._source, dict(self._largest_calls or {}), hurried=True, repair=repair)
 
     def offers(self, operation: str) -> bool:
         return operation in self._source.greeting.operations
@@ -132,14 +133,16 @@ class Subject:
         if self._repair is not None and call.operation in self._repair.operations and call.driver is None:
             arguments = self._repair.before(*arguments)
         size = self._source.pace.size(call.operation, arguments) if call.driver is None else 0
-        if size > self._largest_calls.get(call.operation, size):
+        if size > (self._largest_calls or {}).get(call.operation, size):
             raise TooSlow(call.operation)
         if self._seed_pending:
             options["seed"], self._seed_pending = self._seed, False
         request = {"operation": call.operation, "arguments": arguments, **options}
         try:
             return self._source.request(request, hurried=self._hurried)
-        except TooSlow:
+        except TooSlow as slow:
+            if self._largest_calls is None:
+                raise slow.__cause__ or slow from None
             self._largest_calls[call.operation] = size - 1
             raise
 

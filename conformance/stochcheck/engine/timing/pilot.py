@@ -1,44 +1,63 @@
 """Before any check, time a few ordinary calls of each operation. Nothing that they answer is judged."""
 
 import contextlib
-import time
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from stochcheck.engine import seeds
 from stochcheck.spec import Operation, Subject
-from stochcheck.subjects.faults import SubjectFault, TooSlow
+from stochcheck.subjects.faults import SubjectFault
 from stochcheck.subjects.pace import NOTICEABLE, is_size
+from stochcheck.subjects.python_host import wire
 from stochcheck.subjects.source import Source
 
 MOST_GROWTH = 4096
 
 
-def time_operation(source: Source, operation: Operation) -> float:
-    """Call the example, and then larger calls until their size shows in the time. Returns the seconds that this
-    took after the first call, which may have to load or compile."""
-    # A larger call than the example may be outside what the subject is meant for, so a hang there proves nothing.
-    patient, hurried, growth = Subject(source), Subject(source, hurried=True), 1
-    patient.seed(seeds.derive("pilot", operation.name))
+def time_operations(source: Source, operations: Sequence[Operation]) -> float:
+    """Returns the seconds that this took, but for each operation's first call, which may have to load or compile."""
+    seconds, first_calls_differ = 0.0, False
+    for operation in operations:
+        first, started = _outcome(source, operation), source.now()
+        if first not in ("hung", "crashed"):
+            second, least = _outcome(source, operation), source.now() - started
+            first_calls_differ |= first != second
+            with contextlib.suppress(SubjectFault):  # The checks will say what is wrong with it.
+                _time_larger_calls(source, operation, least)
+        seconds += source.now() - started
+    if first_calls_differ:
+        source.close()  # A fault that shows only in a first call must be met by a check, so the subject starts afresh.
+    return seconds
 
-    def timed(subject: Subject) -> float:
-        began = time.perf_counter()
+
+def _outcome(source: Source, operation: Operation) -> object:
+    """What the example gives, in a form that can be compared."""
+    subject = Subject(source)
+    subject.seed(seeds.derive("pilot", operation.name))
+    try:
+        result = subject.call(operation.name, *operation.example.values())
+    except SubjectFault as fault:
+        return fault.kind
+    return None if isinstance(result, str) else wire.packed({"result": result})  # Text may hold an object's address.
+
+
+def _time_larger_calls(source: Source, operation: Operation, least: float) -> None:
+    """Until their size shows in the time. They may be more than the subject is meant for, so a hang proves nothing."""
+    subject, seconds, growth = Subject(source, hurried=True), least, 1
+
+    def timed() -> float:
+        began = source.now()
         subject.call(operation.name, *_grown(operation, growth))
-        return time.perf_counter() - began
+        return source.now() - began
 
-    started = None
-    with contextlib.suppress(SubjectFault, TooSlow):  # The checks will say what is wrong with it.
-        timed(patient)
-        started = time.perf_counter()
-        least = seconds = timed(patient)
-        while growth < MOST_GROWTH and seconds < least + 1.5 * NOTICEABLE and _growing(operation):
-            growth *= 8 if seconds < NOTICEABLE / 4 else 2
-            if (seconds := timed(hurried)) > least + NOTICEABLE:
-                seconds = min(seconds, timed(hurried))  # A new shape may have been compiled.
-            if least > 10 * NOTICEABLE:
-                break
-    return 0.0 if started is None else time.perf_counter() - started
+    while growth < MOST_GROWTH and seconds < least + 1.5 * NOTICEABLE and _growing(operation):
+        growth *= 8 if seconds < NOTICEABLE / 4 else 2
+        if (seconds := timed()) > least + NOTICEABLE:
+            seconds = min(seconds, timed())  # A new shape may have been compiled.
+        if least > 10 * NOTICEABLE:
+            break
 
 
 def _growing(operation: Operation) -> list[str]:

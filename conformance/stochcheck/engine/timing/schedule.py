@@ -3,17 +3,20 @@
 import math
 from collections.abc import Sequence
 
-from stochcheck.engine.timing.pilot import time_operation
+from stochcheck.engine.timing.pilot import time_operations
 from stochcheck.laws.catalogue import Catalogue
 from stochcheck.plan import PROFILES, Plan
 from stochcheck.spec import Check
 from stochcheck.subjects.source import Source
 
-USABLE = 0.85
+USABLE = 0.8
 """The share of the minutes that is planned for. The rest is for starting, for overruns and for the reports."""
 
 MARGIN = 1.5
 """The checks that are still to come are left this many times their expected seconds."""
+
+SURE = 5
+"""A check seldom takes more than this many times its expected seconds."""
 
 # The suite's own seconds, and what it asks of a subject, roughly as in a default run of the reference.
 SECONDS_PER_CASE, SECONDS_PER_WORK = 6e-3, 4e-9
@@ -29,9 +32,11 @@ class Schedule:
         self._profile, self._source, self._workers = PROFILES[plan.profile], source, workers
         self._waiting = {check.id: check for check in checks}
         self.seconds_left = USABLE * 60 * (plan.bound_in_minutes or math.inf)
-        for name in dict.fromkeys(name for check in checks for name in self._offered(check)):
-            if name in catalogue.operations:
-                self.seconds_left -= time_operation(source, catalogue.operations[name])
+        self._even_share = self.seconds_left * min(1, workers / max(1, len(checks)))
+        offered = dict.fromkeys(name for check in checks for name in self._offered(check))
+        self.seconds_left -= time_operations(
+            source, [catalogue.operations[n] for n in offered if n in catalogue.operations]
+        )
 
     def expected_in_full(self) -> float:
         """The seconds that the run would take if nothing shrank."""
@@ -60,7 +65,10 @@ class Schedule:
         for need in sorted(MARGIN * self.expected(other) for other in later):
             if need * sharing < capacity:
                 capacity, sharing = capacity - need, sharing - 1
-        return min(capacity / sharing, left)
+        # Whatever earlier checks have overrun by, a quick one is not starved, and a slow one gets something.
+        expected = self.expected(check)
+        floor = min(self._even_share, SURE * expected + 1) if expected < self._even_share else self._even_share / 4
+        return max(min(capacity / sharing, left), floor)
 
     def finish(self, check: Check, seconds: float) -> None:
         self._waiting.pop(check.id, None)

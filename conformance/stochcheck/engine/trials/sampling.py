@@ -22,7 +22,7 @@ class Sampling:
 
     def __init__(self, context: Context, trial: Trial) -> None:
         self.trial = trial
-        self._examiner = context
+        self._context = context
         context.start_stream(trial.case, "design")
         self._experiment: Experiment = context.check(context.subject, trial.case)
         self.views = {view.name: view for view in self._experiment.views}
@@ -55,7 +55,7 @@ class Sampling:
 
     def fresh(self, view: str, rounds: int, *stage: object) -> Ints:
         (counts,) = self._count([self.views[view]], rounds, "confirm", *stage, keep_averages=True)
-        self.call = self.call or self._examiner.last_call()
+        self.call = self.call or self._context.last_call()
         return counts
 
     def average(self, view: str, direction: str) -> tuple[float, float]:
@@ -67,7 +67,7 @@ class Sampling:
         return math.ceil(rounds / self._rounds_per_batch) * self._calls_per_batch
 
     def _count(self, views: Sequence[View], rounds: int, *stage: object, keep_averages: bool = False) -> list[Ints]:
-        self._examiner.start_stream(self.trial.case, *stage)
+        self._context.start_stream(self.trial.case, *stage)
         totals = [np.zeros(len(view.table.probabilities), dtype=np.int64) for view in views]
         for _ in range(self._calls(rounds) if views else 0):
             sample = self._experiment.draw(self._call_size)
