@@ -9,7 +9,7 @@ from tests.reference.exact import mp, tweedie_logpdf, tweedie_tail
 
 LOGPDF = (
     "tweedie.logpdf* tweedie.extreme tweedie.far_tails tweedie.scaling tweedie.per_row* tweedie.input_forms "
-    "tweedie.successive_calls tweedie.batches tweedie.endpoints"
+    "tweedie.successive_calls tweedie.batches tweedie.many_points tweedie.endpoints"
 )
 
 
@@ -79,7 +79,7 @@ SUPERGLM = Library(
         Fault(
             "The sampler raises when a draw underflows, for p near 2",
             "tweedie.mean tweedie.variance tweedie.zero_mass tweedie.distribution tweedie.convolution "
-            "tweedie.independence tweedie.small_calls tweedie.shape tweedie.reproducible",
+            "tweedie.independence tweedie.small_calls tweedie.large_calls tweedie.shape tweedie.reproducible",
             "superglm.generate_tweedie_cpg(100_000, 1.0, 50.0, 1.99, np.random.default_rng(0))",
             "100,000 draws",
         )
@@ -98,7 +98,7 @@ PYPI_TWEEDIE = Library(
         ),
         Fault(
             "The log-density is NaN for p near 1",
-            "tweedie.logpdf* tweedie.extreme",
+            "tweedie.logpdf* tweedie.batches tweedie.extreme",
             "tweedie.logpdf(1e-5, p=1.01, mu=0.001, phi=0.00054)",
             lambda: tweedie_logpdf(1e-5, 0.001, 0.00054, 1.01),
         ),
@@ -192,7 +192,7 @@ R_TWEEDIE = Library(
         ),
         Fault(
             "The log-likelihood is the logarithm of a density that has underflowed",
-            "tweedie.logpdf* tweedie.scaling tweedie.extreme tweedie.far_tails",
+            "tweedie.logpdf* tweedie.batches tweedie.scaling tweedie.extreme tweedie.far_tails",
             "dtweedie.logl(phi = 0.5, y = 1e-6, mu = 1, power = 1.01)",
             lambda: tweedie_logpdf(1e-6, 1, 0.5, 1.01),
         ),
@@ -231,7 +231,7 @@ SKLEARN = Library(
         ),
         Fault(
             "The log-density and the posterior cancel at a large offset",
-            "mixture.log_density* mixture.posterior* mixture.equivariance mixture.extreme",
+            "mixture.log_density* mixture.posterior* mixture.successive_calls mixture.equivariance mixture.extreme",
             """
             fit = GaussianMixture(covariance_type="diag", reg_covar=0).fit([[1e6 - 1], [1e6 + 1]])
             fit.score_samples([[1e6 + 0.1]])
