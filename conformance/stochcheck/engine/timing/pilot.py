@@ -20,9 +20,11 @@ def time_operations(source: Source, operations: Sequence[Operation]) -> float:
     """Returns the seconds that this took, but for each operation's first call, which may have to load or compile."""
     seconds, first_calls_differ = 0.0, False
     for operation in operations:
-        first, started = _outcome(source, operation), source.now()
+        subject = Subject(source)
+        subject.seed(seeds.derive("pilot", operation.name))
+        first, started = _outcome(subject, operation), source.now()
         if first not in ("hung", "crashed"):
-            second, least = _outcome(source, operation), source.now() - started
+            second, least = _outcome(subject, operation), source.now() - started
             first_calls_differ |= first != second
             with contextlib.suppress(SubjectFault):  # The checks will say what is wrong with it.
                 _time_larger_calls(source, operation, least)
@@ -32,10 +34,9 @@ def time_operations(source: Source, operations: Sequence[Operation]) -> float:
     return seconds
 
 
-def _outcome(source: Source, operation: Operation) -> object:
-    """What the example gives, in a form that can be compared."""
-    subject = Subject(source)
-    subject.seed(seeds.derive("pilot", operation.name))
+def _outcome(subject: Subject, operation: Operation) -> object:
+    """What the example gives from the start of the stream, in a form that can be compared."""
+    subject.rewind()
     try:
         result = subject.call(operation.name, *operation.example.values())
     except SubjectFault as fault:
