@@ -98,6 +98,8 @@ class Rerun(Part):
     direction: str | None = None
     most_values: int | None = Field(default=None, ge=1)
     """The size of the largest call, where a slow subject was given smaller ones than usual."""
+    sweep: bool = False
+    """Whether the case was one of many. It then draws from its check's shared sample, and its costliest call once."""
 
 
 class Draws(Rerun):

@@ -27,6 +27,13 @@ FAULTS = [
         0.03,
         ["tweedie.mean", "tweedie.distribution"],
     ),
+    (
+        "Tweedie mean, at rates below 0.1 with p from 1.4",
+        "tweedie_rng",
+        "insurance",
+        0.02,
+        ["tweedie.mean", "tweedie.distribution"],
+    ),
     ("Stray draws in a far tail", "tweedie_rng", "strays", 1e-5, ["tweedie.distribution"]),
     ("GEM alpha", "gem_rng", "sticks", 0.005, ["gem.fractions"]),
     ("CRP alpha", "crp_rng", "tables", 0.02, ["crp.concentration", "crp.mean_tables"]),
@@ -44,7 +51,9 @@ def caught(connection, operation, patterns, profile):
     for check_id in dict.fromkeys(check.id for pattern in patterns for check in drawn if fnmatch(check.id, pattern)):
         check = CATALOGUE.checks[check_id]
         cases = runner.cases(check)
-        conditions = Rerun(stream="main", work=runner.case_work(PlannedCheck(check, runner.plan, CATALOGUE)))
+        conditions = Rerun(
+            stream="main", work=runner.case_work(PlannedCheck(check, runner.plan, CATALOGUE)), sweep=True
+        )
         with runner.steady():
             if any(finding.evidence for finding in try_cases(runner.context(check, conditions), cases).findings):
                 return True

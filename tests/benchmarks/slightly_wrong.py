@@ -15,6 +15,10 @@ def _faults(size, place):
         decades = np.log10(stochref.tweedie_params(mu, phi, p)[0]) - 2.8 * place
         return stochref.tweedie_rng(mu * (1 + size * ((decades >= 0) & (decades <= 0.2))), phi, p, n, rng)
 
+    def at_low_rates(mu, phi, p, n, rng):
+        faulty = (stochref.tweedie_params(mu, phi, p)[0] < 0.1) & (p >= 1.4)
+        return stochref.tweedie_rng(mu * (1 + size * faulty), phi, p, n, rng)
+
     def with_strays(mu, phi, p, n, rng):
         y = stochref.tweedie_rng(mu, phi, p, n, rng)
         far = mu + 40 * np.sqrt(phi * mu**p) + 40 * stochref.tweedie_params(mu, phi, p)[2]
@@ -36,6 +40,7 @@ def _faults(size, place):
         "mean": lambda mu, phi, p, n, rng: stochref.tweedie_rng(mu * (1 + size), phi, p, n, rng),
         "dispersion": lambda mu, phi, p, n, rng: stochref.tweedie_rng(mu, phi * (1 + size), p, n, rng),
         "window": in_window,
+        "insurance": at_low_rates,
         "strays": with_strays,
         "sticks": lambda alpha, K, n, rng: stochref.gem_rng(alpha * (1 + size), K, n, rng),
         "tables": lambda alpha, n, rng: stochref.crp_rng(alpha * (1 + size), n, rng),

@@ -104,12 +104,12 @@ def _required(name: str, plan: Plan, catalogue: Catalogue) -> list[str]:
 
 
 def _part(runner: Runner, selected: Sequence[Check]) -> list[str]:
-    """Deal out the checks, the costliest first, each to the shard that has least to do."""
+    """Deal out the checks, the costliest first, each to the shard that has least to do. A sample's stay together."""
     if (shard := runner.plan.shard) is None:
         return [check.id for check in selected]
-    costs = {check.id: (check.effort or NUMERICAL_EFFORT) * runner.supports(check) for check in selected}
+    costs = {check.sample_name: (check.effort or NUMERICAL_EFFORT) * runner.supports(check) for check in selected}
     loads, owners = [0.0] * shard.count, {}
     for name in sorted(costs, key=lambda name: -costs[name]):
         owners[name] = loads.index(min(loads))
         loads[owners[name]] += costs[name]
-    return [name for name in costs if owners[name] == shard.index - 1]
+    return [check.id for check in selected if owners[check.sample_name] == shard.index - 1]

@@ -8,7 +8,7 @@ from stochcheck.engine.stored import stale
 from stochcheck.engine.trials import declining
 from stochcheck.engine.trials.trial import Trial
 from stochcheck.plan import Plan, Waiver
-from stochcheck.report.record import JUDGED, CaseTable, CheckResult, Finding, Outcome, Status
+from stochcheck.report.record import JUDGED, CaseTable, CheckResult, Finding, Outcome, SharedDraws, Status
 from stochcheck.report.wording import counted
 from stochcheck.spec import Check
 from stochcheck.spec.space import significant
@@ -40,6 +40,8 @@ def summarise(check: Check, splits: Sequence[Split]) -> CheckResult:
     result.covers = [name for name in check.operations if name in named and check.oracle]
     result.judged = sum(split.batch.judged for split in splits)
     result.draws = sum(split.batch.draws for split in splits)
+    if shared := sum(split.batch.shared_draws for split in splits):
+        result.shared = SharedDraws(sample=check.sample_name, draws=shared)
     for split in splits:
         declined = partly_declined(check, split.batch.trials, trials)
         found = split.findings + ([] if split.stored else declined)

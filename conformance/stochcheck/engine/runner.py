@@ -46,6 +46,7 @@ class Runner:
 
     def __post_init__(self) -> None:
         self.source.pace.learn({name: operation.example for name, operation in self.catalogue.operations.items()})
+        self._first_allotments: dict[str, Allotment] = {}
         self._threads = ThreadpoolController()
         self._limits_with_waived = TimeLimits(self.source.limits.timeout)
 
@@ -73,7 +74,9 @@ class Runner:
         started, waited = time.perf_counter(), self.source.waited
         with self.steady():
             if self.schedule is not None and self._splits(planned):  # A rehearsal must not time the choice of cases.
-                self.allotments[check.id] = fitted(check, self.source, self.schedule, partial(self._rehearse, planned))
+                rehearse, first = partial(self._rehearse, planned), self._first_allotments.get(check.sample_name)
+                self.allotments[check.id] = fitted(check, self.source, self.schedule, rehearse, first)
+                self._first_allotments.setdefault(check.sample_name, self.allotments[check.id])
             splits = self._splits(planned)
             for split in splits:
                 self._try(planned.check, split, splits)
@@ -136,9 +139,7 @@ class Runner:
         return check.effort * PROFILES[self.plan.profile].work * self._allotment(check).share
 
     def case_work(self, planned: PlannedCheck) -> float:
-        """The user's points and the cases beyond the ranges add work, so that they do not thin out the others'."""
-        ordinary = sum(not planned.check.space.is_beyond(case) for case in planned.cases)
-        return self.screen_work(planned.check) / max(1, ordinary or len(planned.points()) + len(planned.cases))
+        return self.screen_work(planned.check) / planned.ordinary_cases
 
     @contextmanager
     def steady(self) -> Iterator[None]:
@@ -157,7 +158,7 @@ class Runner:
         self.allotments[planned.check.id] = allotment
         cases = [case for split in self._splits(planned) if split.waiver is None for case in split.cases]
         batch = Batch(trials_of([cases[index] for index in np.random.default_rng(0).permutation(len(cases))]))
-        context = self.context(planned.check, Rerun(stream="rehearsal", work=self.case_work(planned)))
+        context = self.context(planned.check, Rerun(stream="rehearsal", work=self.case_work(planned), sweep=True))
         screened(replace(context, case_timer=allotment.cases), batch.trials)
         return batch
 

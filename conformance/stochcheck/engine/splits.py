@@ -61,7 +61,7 @@ def divide(planned: PlannedCheck, cases: Sequence[Case], screen: float, work: fl
     for number, waiver in enumerate([None, *waivers]):
         stream = f"waiver {number}" if number else "main"
         covered = [case for case in cases if covering(case) is waiver]
-        splits.append(Split(covered, Rerun(stream=stream, work=work), belongs(waiver), waiver))
+        splits.append(Split(covered, Rerun(stream=stream, work=work, sweep=True), belongs(waiver), waiver))
         if waiver is not None and waiver.check == check.id:
             case, conditions = restored(check.space, waiver.case), Rerun(stream=f"{stream}, stored", work=work)
             splits.append(Split([case], conditions, belongs(waiver), waiver, stored=True))

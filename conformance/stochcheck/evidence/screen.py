@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import combinations
 
 import numpy as np
 from scipy.special import xlogy
@@ -19,6 +20,10 @@ DESIGN_SHIFT = 2.5
 # A false suspect costs draws in proportion to its scope, so each way of dividing the cases costs about the
 # same. These are their shares of that cost.
 POOLED_SHARE, SINGLE_SHARE, REGIONS_SHARE = 0.4, 0.4, 0.2
+CORNER_SHARE = 0.01
+"""Corners are many and overlap, so only the strongest is named, and it must stand further out."""
+FAINT = 0.05
+"""The cases that hold this share of a suspect's information, and little of its signal, are not drawn from again."""
 # Pearson's statistic needs a few expected counts in a bin; rarer cells are left to the tail directions.
 FEWEST_EXPECTED = 4.0
 
@@ -58,10 +63,14 @@ class Scopes:
 
     members: Bools
     shares: Floats
+    corners: int = 0
+    """How many of the last rows are corners."""
 
     @classmethod
-    def of(cls, cases: int, divisions: Sequence[Ints]) -> "Scopes":
-        """All cases together, each alone, and the regions of each division (a region label per case)."""
+    def of(cls, cases: int, divisions: Sequence[Ints], orders: Sequence[Ints] = ()) -> "Scopes":
+        """All cases together, each alone, and the regions of each division (a region label per case). Where labels
+        are in order, also each corner of two such divisions: branches in code are made of "below this and above that".
+        """
         if cases == 1:
             return cls(np.ones((1, 1), dtype=bool), np.ones(1))
         blocks = [(np.ones((1, cases), dtype=bool), POOLED_SHARE), (np.eye(cases, dtype=bool), SINGLE_SHARE)]
@@ -69,24 +78,35 @@ class Scopes:
             regions = labels == np.unique(labels)[:, None]
             sizes = regions.sum(axis=1)
             blocks.append((regions[(sizes > 1) & (sizes < cases)], REGIONS_SHARE / len(divisions)))
+        sides = [np.concatenate([below := labels < np.unique(labels)[1:, None], ~below]) for labels in orders]
+        corners = [(one[:, None] & other).reshape(-1, cases) for one, other in combinations(sides, 2)]
+        corners = [members[members.sum(axis=1) > 1] for members in corners]
+        blocks += [(members, CORNER_SHARE) for members in corners]
         return cls(
             np.concatenate([members for members, _ in blocks]),
             np.concatenate([np.full(len(members), share) for members, share in blocks]),
+            sum(map(len, corners)),
         )
 
 
 def screen(
-    tallies: Sequence[Mapping[str, Tally]], divisions: Sequence[Ints] = (), only: str | None = None, weakest: float = 0
+    tallies: Sequence[Mapping[str, Tally]],
+    divisions: Sequence[Ints] = (),
+    only: str | None = None,
+    weakest: float = 0,
+    orders: Sequence[Ints] = (),
 ) -> Iterator[Suspect]:
     """Name the suspects among the cases' tallies, strongest first. `only` keeps one direction, and `weakest` those
     that stand so many standard errors out."""
-    scopes = Scopes.of(len(tallies), divisions)
+    scopes = Scopes.of(len(tallies), divisions, orders)
     statistics = [statistic for statistic in _all_statistics(tallies, scopes) if only in (None, statistic.direction)]
     total_prior = sum(statistic.prior * len(statistic.tallies) for statistic in statistics) / len(tallies)
     ranked = []
     for statistic in statistics:
         bars = np.log(total_prior / (statistic.prior * scopes.shares))
         margins = _evidence(statistic.strength) - bars
+        corners = margins[len(margins) - scopes.corners :]
+        corners[corners < corners.max(initial=0)] = 0
         suspected = np.flatnonzero((margins > 0) & (np.abs(statistic.strength) >= weakest))
         ranked += [(margins[scope], statistic, scope, bars[scope]) for scope in suspected]
     named = set()
@@ -135,8 +155,21 @@ class _Statistic:
 
     def suspect(self, scope: int, cases: Sequence[int], bar: float) -> Suspect:
         scores = {case: self._score(self.tallies[case].table, scope) for case in cases}
+        scores = {case: scores[case] for case in self._telling(scores)}
         head_start = None if self.learned is None else float(_evidence(self.strength)[scope])
         return Suspect(self.view, self.direction, scores, bar, head_start)
+
+    def _telling(self, scores: Mapping[int, Floats]) -> list[int]:
+        """A case with few draws or little in each would cost as much as any other, and add next to nothing."""
+        tallies = [self.tallies[case] for case in scores]
+        pairs = list(zip(scores.values(), tallies, strict=True))
+        signal = np.array([score @ tally.counts for score, tally in pairs])
+        information = np.array([tally.counts.sum() * (score**2 @ tally.table.probabilities) for score, tally in pairs])
+        order = np.argsort(information)
+        faint = order[np.cumsum(information[order]) < FAINT * information.sum()]
+        if signal[faint].sum() > 4 * FAINT * signal.sum():
+            return list(scores)
+        return [case for index, case in enumerate(scores) if index not in faint]
 
     def _score(self, table: Table, scope: int) -> Floats:
         if self.learned is None:

@@ -7,6 +7,9 @@ from pydantic import Field, TypeAdapter
 from stochcheck.picture import Picture
 from stochcheck.report.record import CheckResult, Record
 
+TOGETHER = " & "
+"""Joins the names of jobs that go to one worker as one item."""
+
 
 class Outlined(Record):
     """The subject has loaded, and the jobs are known."""

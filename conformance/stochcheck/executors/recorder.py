@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from stochcheck.errors import UsageError
-from stochcheck.executors.events import EVENT, Finished, Outlined, Refused
+from stochcheck.executors.events import EVENT, TOGETHER, Finished, Outlined, Refused
 from stochcheck.report.progress import Progress
 from stochcheck.report.record import Report
 
@@ -25,10 +25,11 @@ class Recorder:
             case Finished() as event:
                 self._file(event)
 
-    def give_up(self, name: str, reason: str) -> None:
-        self.done.add(name)
-        if name in self._report.unfinished:
-            self._report.unfinished[name] = reason
+    def give_up(self, item: str, reason: str) -> None:
+        for name in item.split(TOGETHER):
+            self.done.add(name)
+            if name in self._report.unfinished:
+                self._report.unfinished[name] = reason
 
     def _file(self, event: Finished) -> None:
         record = self._report

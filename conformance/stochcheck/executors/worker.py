@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from pydantic import BaseModel
 
 from stochcheck.errors import UsageError
-from stochcheck.executors.events import Finished, Outlined, Refused
+from stochcheck.executors.events import TOGETHER, Finished, Outlined, Refused
 from stochcheck.plan import Plan
 from stochcheck.subjects.connection import Connection
 from stochcheck.subjects.source import Source
@@ -35,17 +35,25 @@ class Worker:
         """`send` takes each event. Without a `source`, the plan's subject is started in a child process."""
         self._assignment, self._send, self._source = assignment, send, source
         self._jobs: dict[str, Callable[[], dict[str, Any]]] = {}
+        self._samples: dict[str, str] = {}
 
     def prepare(self) -> list[str]:
-        """Load the subject, and return the jobs in the order in which to run them."""
+        """Load the subject, and return the items to run, in order. The checks of one sample make one item."""
         try:
             self._send(self._outline().model_dump_json())
         except UsageError as error:
             self._send(Refused(reason=_as_text(str(error))).model_dump_json())
             return []
-        return [name for name in self._jobs if name not in self._assignment.done]
+        items: dict[str, list[str]] = {}
+        for name in (name for name in self._jobs if name not in self._assignment.done):
+            items.setdefault(self._samples.get(name, name), []).append(name)
+        return list(map(TOGETHER.join, items.values()))
 
-    def run(self, job: str) -> None:
+    def run(self, item: str) -> None:
+        for job in item.split(TOGETHER):
+            self._run(job)
+
+    def _run(self, job: str) -> None:
         try:
             event = Finished(job=job, **self._jobs[job]()).model_dump_json()
         except KeyboardInterrupt:
@@ -80,6 +88,7 @@ class Worker:
         outlined = outline(runner, self._assignment.today)
         # The longest go first, so that the workers finish together.
         checks = sorted(outlined.part, key=lambda name: -runner.catalogue.checks[name].effort)
+        self._samples = {name: runner.catalogue.checks[name].sample_name for name in checks}
         self._jobs = {name: partial(_check, runner, name) for name in checks}
         # Pictures belong to a run of a whole law, and go last, to fill the gaps.
         for index, law in enumerate(runner.catalogue.laws):

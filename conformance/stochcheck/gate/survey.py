@@ -116,7 +116,9 @@ class Survey:
         if (space := regions.narrowed(check.space, region)) is None:
             return []
         inside = PlannedCheck(
-            replace(check, space=space), self.runner.plan.model_copy(update={"ranges": {}}), usual.catalogue
+            replace(check, space=space, sample=None),
+            self.runner.plan.model_copy(update={"ranges": {}}),
+            usual.catalogue,
         )
         return inside.generated("survey", self._streams)
 
@@ -128,7 +130,9 @@ class Survey:
         chosen = [case for case in reachable(self.runner, check, candidates) if within(self.bounds, case)]
         # In no order, since a few hangs end a sweep.
         chosen = [chosen[index] for index in self._rng.permutation(len(chosen))]
-        context = self.runner.context(check, Rerun(stream=f"survey {self._streams}", work=work))
+        context = self.runner.context(
+            check, Rerun(stream=f"survey {self._streams}", work=work, sweep=len(candidates) > 1)
+        )
         context, tallies = replace(context, allowed=Allowed(everything=True)), {}
         if check.kind == "numerical":
             trials = try_cases(context, chosen).trials

@@ -136,6 +136,11 @@ class Budget(Record):
     """How many steps of confirming and explaining were."""
 
 
+class SharedDraws(Record):
+    sample: str
+    draws: int
+
+
 class CheckResult(Record):
     id: str
     status: Status
@@ -166,6 +171,8 @@ class CheckResult(Record):
     digits: float | None = None
     """Digits of accuracy: -log10 of the largest error as a share of its scale, from 0 to 16."""
     draws: int = 0
+    shared: SharedDraws | None = None
+    """Those of its draws that the other checks of a sample count too."""
     estimates: list[Estimate] = []
     open_suspects: list[Evidence] = []
     """Suspects that were neither confirmed nor cleared when the draws or the time ran out."""

@@ -18,6 +18,13 @@ UNJUDGED_CASES = {
 }
 
 
+def draws_made(checks: Sequence[CheckResult]) -> int:
+    """A sample that several checks count was drawn once."""
+    shared = [check.shared for check in checks if check.shared]
+    once = {one.sample: one.draws for one in sorted(shared, key=lambda one: one.draws)}
+    return sum(check.draws for check in checks) - sum(one.draws for one in shared) + sum(once.values())
+
+
 @dataclass(frozen=True)
 class Standing:
     """How one law fared."""
@@ -58,7 +65,7 @@ class Standing:
 
     @property
     def draws(self) -> int:
-        return sum(check.draws for check in self.checks)
+        return draws_made(self.checks)
 
     @property
     def ruled_out(self) -> str:

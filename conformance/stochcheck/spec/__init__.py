@@ -4,7 +4,7 @@ from stochcheck.evidence.partition import Partition, Tails
 from stochcheck.evidence.table import Average, Direction, Effect, Table
 from stochcheck.spec.claims import Abstain, Claims, close, holds, refuses
 from stochcheck.spec.experiment import Experiment, View
-from stochcheck.spec.requirement import Check, Law, Operation
+from stochcheck.spec.requirement import Check, Law, Operation, Sample
 from stochcheck.spec.space import Case, Choice, Integer, Layout, Real, Space
 from stochcheck.subjects.answers import draws, fields, numbers, parts
 from stochcheck.subjects.faults import WrongAnswer
@@ -28,6 +28,7 @@ __all__ = [
     "Operation",
     "Partition",
     "Real",
+    "Sample",
     "Space",
     "Subject",
     "Table",

@@ -30,6 +30,18 @@ class Operation:
     returns: str
 
 
+@dataclass(frozen=True)
+class Sample:
+    """Draws that several checks count. Each looks for suspects in them, and confirms those on draws of its own."""
+
+    name: str
+    cases: Space
+    """A check takes those that lie within its own."""
+    effort: float
+    weight: Callable[[Case], float] = lambda case: 1.0
+    """A case's share of the work, beside 1 for the usual one."""
+
+
 class Terms(TypedDict, total=False):
     """What a check of either kind may declare."""
 
@@ -62,6 +74,7 @@ class Check:
     oracle: bool = True
     effort: float = 0.0
     accuracy: Level = "core"
+    sample: Sample | None = None
 
     def __post_init__(self) -> None:
         if not self.statement:
@@ -74,6 +87,11 @@ class Check:
     @property
     def law(self) -> str:
         return self.id.partition(".")[0]
+
+    @property
+    def sample_name(self) -> str:
+        """What seeds its cases and its screen."""
+        return self.id if self.sample is None else f"{self.law}: {self.sample.name}"
 
     def must_answer(self, case: Case) -> bool:
         """Whether it is an error to decline a case, of a form that the subject otherwise answers."""
@@ -149,12 +167,14 @@ class Law:
         return declare
 
     def statistical(
-        self, cases: Space, *needs: str, effort: float = 1.0, **terms: Unpack[Terms]
+        self, cases: Space, *needs: str, effort: float = 1.0, sample: Sample | None = None, **terms: Unpack[Terms]
     ) -> Callable[[Statistical], Statistical]:
-        """Declare a check that returns an experiment. `effort` is its share of the draws, relative to others."""
+        """Declare a check that returns an experiment. `effort` is its share of the draws, relative to others, unless it
+        counts a shared `sample`."""
+        details: dict[str, Any] = {"effort": sample.effort if sample else effort, "sample": sample, **terms}
 
         def declare(function: Statistical) -> Statistical:
-            self._add(function, kind="statistical", space=cases, operations=needs, effort=effort, **terms)
+            self._add(function, kind="statistical", space=cases, operations=needs, **details)
             return function
 
         return declare

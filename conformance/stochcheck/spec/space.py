@@ -179,6 +179,15 @@ class Space:
         declinable = (name for name, axis in self.axes.items() if isinstance(axis, Choice) and axis.declinable)
         return ", ".join(f"{name} {case[name]}" for name in declinable)
 
+    def holds(self, case: Case) -> bool:
+        """Whether the case lies within the ranges, or on the way to a value beyond them."""
+        spans = {
+            name: (axis.low, axis.high, *axis.beyond)
+            for name, axis in self.ranged.items()
+            if not isinstance(axis, Choice)
+        }
+        return all(min(span) <= case[name] <= max(span) for name, span in spans.items())
+
     def is_beyond(self, case: Case) -> bool:
         """Whether the case lies outside the ranges, so that a subject may refuse it. An example never does."""
         outside = any(axis.beyond and case[name] not in axis for name, axis in self.ranged.items())

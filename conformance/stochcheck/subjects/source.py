@@ -16,6 +16,7 @@ from pydantic import AfterValidator, BaseModel, Field, ValidationError
 from stochcheck.evidence.precision import PRECISIONS, Precision
 from stochcheck.subjects.faults import LOG_TAIL, BrokeProtocol, Declined, Hung, OutOfMemory, Raised, TooSlow
 from stochcheck.subjects.pace import Pace
+from stochcheck.subjects.recordings import Recordings
 from stochcheck.subjects.target import Target
 from stochcheck.subjects.time_limits import TimeLimits
 
@@ -72,7 +73,7 @@ class Source(ABC):
         self.target, self.limits = target, limits
         self.usage: dict[str, Usage] = defaultdict(Usage)
         self.gives_single_tensors = False
-        self.pace = Pace()
+        self.pace, self.recordings = Pace(), Recordings()
         self.waited = 0.0
         self.lost = 0.0
         """The part of the wait that went on calls that met the time limit."""

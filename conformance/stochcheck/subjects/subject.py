@@ -3,6 +3,7 @@
 import hashlib
 import inspect
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
@@ -117,6 +118,10 @@ class Subject:
         self.__dict__.pop("chance", None)
         self.rewind()
 
+    def sharing(self, sample: str, *sizes: int) -> AbstractContextManager[None]:
+        """Within this, a stream that another check of the sample has drawn is not drawn again."""
+        return self._source.recordings.of(sample, (*self._seed, *sizes))
+
     def rewind(self) -> None:
         """Put the subject's generator back to where the stream began."""
         self._seed_pending = True
@@ -139,7 +144,7 @@ class Subject:
             options["seed"], self._seed_pending = self._seed, False
         request = {"operation": call.operation, "arguments": arguments, **options}
         try:
-            return self._source.request(request, hurried=self._hurried)
+            return self._source.recordings.answer(request, lambda: self._source.request(request, hurried=self._hurried))
         except TooSlow as slow:
             if self._largest_calls is None:
                 raise slow.__cause__ or slow from None

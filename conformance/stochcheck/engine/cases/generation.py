@@ -60,6 +60,12 @@ def divisions(space: Space, cases: Sequence[Case]) -> list[tuple[str, Ints]]:
     return found
 
 
+def orders(space: Space, cases: Sequence[Case]) -> list[Ints]:
+    """The finest division of each number, where the numbers are so few that the cases fill the corners of any two."""
+    finest = {name: labels for name, labels in divisions(space, cases) if not isinstance(space.axes[name], Choice)}
+    return list(finest.values()) if 3 ** (len(finest) + 1) <= len(cases) else []
+
+
 def _sobol(count: int, dimensions: int, rng: np.random.Generator) -> Floats:
     from scipy.stats import qmc
 

@@ -80,14 +80,25 @@ class PlannedCheck:
         """Those of this run."""
         return self.generated()
 
+    @cached_property
+    def ordinary_cases(self) -> int:
+        """The cases that share the work. The user's points and those beyond the ranges add to it, so that they do not
+        thin out the others' draws."""
+        if (sample := self.standard.sample) is not None and self.standard.space is not sample.cases and not self.ranges:
+            return replace(self, standard=replace(self.standard, space=sample.cases)).ordinary_cases
+        ordinary = sum(not self.check.space.is_beyond(case) for case in self.cases)
+        return max(1, ordinary or len(self.points()) + len(self.cases))
+
     def generated(self, *stream: object) -> list[Case]:
         """The profile's cases, within the user's ranges."""
         profile, check = PROFILES[self.plan.profile], self.standard
         count = profile.numerical_cases if check.kind == "numerical" else profile.statistical_cases
 
         def sweep(*again: int) -> list[Case]:
-            seed = seeds.derive(self.plan.seed, check.id, "cases", *stream, *again)
-            return generate(self._space, count, seed, thorough=profile.thorough)
+            seed = seeds.derive(self.plan.seed, check.sample_name, "cases", *stream, *again)
+            if check.sample is None or self.ranges:
+                return generate(self._space, count, seed, thorough=profile.thorough)
+            return list(filter(check.space.holds, generate(check.sample.cases, count, seed, thorough=profile.thorough)))
 
         first = sweep()
         found = [case for case in first if within(self.ranges, case)]

@@ -31,7 +31,7 @@ def conditions_to_show(context: Context, trial: Trial, finding: Finding) -> Reru
     view, direction = signature(finding) if finding.evidence else (None, None)
     work = max(context.conditions.work, round(trial.work_to_show))
     changes = {"stream": f"{context.conditions.stream}, shrinking", "work": work, "view": view, "direction": direction}
-    return context.conditions.model_copy(update=changes)
+    return context.conditions.model_copy(update=changes | {"sweep": context.conditions.sweep and not view})
 
 
 def shrink(

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from stochcheck.engine.timing.schedule import Schedule
 from stochcheck.engine.trials.sampling import MOST_VALUES_IN_A_CALL
@@ -53,12 +53,17 @@ class Allotment:
         return None if budget == Budget() else budget
 
 
-def fitted(check: Check, source: Source, schedule: Schedule, screen: Callable[[Allotment], Batch]) -> Allotment:
-    """`screen` makes a statistical check's first draws, on a stream that nothing judges."""
+def fitted(
+    check: Check, source: Source, schedule: Schedule, screen: Callable[[Allotment], Batch], first: Allotment | None
+) -> Allotment:
+    """`screen` makes a statistical check's first draws, on a stream that nothing judges. `first` is the allotment of
+    the check that has drawn this one's sample already, if any has."""
     started, seconds, timeout = source.now(), schedule.allot(check), source.limits.timeout
     allotment = Allotment(cases=Timer(source.now, started + seconds, least=1))
     stretched = max(1.2 * seconds, min(FOLLOWING_UP * seconds, schedule.seconds_left / 2))
     allotment.steps = Timer(source.now, started + stretched)
+    if first is not None and check.sample is not None:
+        return replace(first, largest_calls=dict(first.largest_calls), cases=allotment.cases, steps=allotment.steps)
     for operation in check.operations:
         if (
             size := source.pace.largest_within(operation, min(GIVEN_CALL * timeout, seconds / ROUNDS_PER_SCREEN))

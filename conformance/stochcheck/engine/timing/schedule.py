@@ -31,6 +31,7 @@ class Schedule:
         """`checks` are those that the subject supports, in the order in which they are dealt out."""
         self._profile, self._source, self._workers = PROFILES[plan.profile], source, workers
         self._waiting = {check.id: check for check in checks}
+        self._drawn: set[str] = set()
         self.seconds_left = USABLE * 60 * (plan.bound_in_minutes or math.inf)
         self._even_share = self.seconds_left * min(1, workers / max(1, len(checks)))
         offered = dict.fromkeys(name for check in checks for name in self._offered(check))
@@ -40,7 +41,7 @@ class Schedule:
 
     def expected_in_full(self) -> float:
         """The seconds that the run would take if nothing shrank."""
-        each = list(map(self.expected, self._waiting.values()))
+        each = list({check.sample_name: self.expected(check) for check in self._waiting.values()}.values())
         return max([sum(each) / self._workers, *each])
 
     def expected(self, check: Check) -> float:
@@ -68,10 +69,14 @@ class Schedule:
         # Whatever earlier checks have overrun by, a quick one is not starved, and a slow one gets something.
         expected = self.expected(check)
         floor = min(self._even_share, SURE * expected + 1) if expected < self._even_share else self._even_share / 4
-        return max(min(capacity / sharing, left), floor)
+        # The first check of a sample draws it for the others too.
+        first = check.sample_name not in self._drawn
+        shares = 1 + first * sum(other.sample_name == check.sample_name for other in later)
+        return max(min(shares * capacity / sharing, left), floor)
 
     def finish(self, check: Check, seconds: float) -> None:
         self._waiting.pop(check.id, None)
+        self._drawn.add(check.sample_name)
         self.seconds_left -= seconds
 
     def _offered(self, check: Check) -> list[str]:

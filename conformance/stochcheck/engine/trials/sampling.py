@@ -3,11 +3,12 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import nullcontext
 
 import numpy as np
 
 from stochcheck.arrays import Floats, Ints
-from stochcheck.engine.trials.trial import Context, Trial
+from stochcheck.engine.trials.trial import SCREEN, Context, Trial
 from stochcheck.evidence.confirm import ROUNDS_PER_SCREEN
 from stochcheck.evidence.screen import Tally
 from stochcheck.spec import Experiment, View
@@ -15,6 +16,9 @@ from stochcheck.spec import Experiment, View
 # One call stays small enough for a plain subject, which may hold every intermediate value in memory.
 MOST_WORK_IN_A_CALL = 2e6
 MOST_VALUES_IN_A_CALL = 1 << 18
+
+COSTLY = 4
+"""In a sweep, a draw that costs this many times its case's work is made only once in a screen."""
 
 
 class Sampling:
@@ -27,9 +31,11 @@ class Sampling:
         self._experiment: Experiment = context.check(context.subject, trial.case)
         self.views = {view.name: view for view in self._experiment.views}
         cost, self.loose = self._experiment.cost, self._experiment.loose
-        # Above its range a call is costly however few its draws, so there a whole screen makes one batch.
-        self._rounds_per_batch = ROUNDS_PER_SCREEN if context.check.space.is_large(trial.case) else 1
-        wanted = max(1.0, round(context.conditions.work / cost * self._rounds_per_batch / ROUNDS_PER_SCREEN))
+        work = context.conditions.work * (context.sample.weight(trial.case) if context.sample else 1)
+        # Some calls are costly however few their draws, so there a whole screen makes one batch.
+        costly = context.check.space.is_large(trial.case) or (context.conditions.sweep and cost > COSTLY * work)
+        self._rounds_per_batch = ROUNDS_PER_SCREEN if costly else 1
+        wanted = max(1.0, round(work / cost * self._rounds_per_batch / ROUNDS_PER_SCREEN))
         most_values = context.conditions.most_values or MOST_VALUES_IN_A_CALL
         largest = max(1.0, min(MOST_WORK_IN_A_CALL / cost, most_values / self._experiment.values) // 1)
         self._calls_per_batch = math.ceil(wanted / largest)
@@ -39,7 +45,11 @@ class Sampling:
         self._averages: dict[tuple[str, str], Floats] = defaultdict(lambda: np.zeros(4))
         focus = context.conditions.view
         views = [view for view in self.views.values() if focus in (None, view.name)]
-        counts = self._count(views, ROUNDS_PER_SCREEN, "screen")
+        context.start_stream(trial.case, SCREEN)
+        sizes = self._call_size, self._calls(ROUNDS_PER_SCREEN)
+        with context.subject.sharing(context.check.sample_name, *sizes) if context.sample else nullcontext():
+            counts = self._count(views, ROUNDS_PER_SCREEN)
+        self.shared_draws = self.draws if context.sample else 0
         self.tallies = {
             view.name: Tally(view.table, found, context.allowed.sizes(trial.case, view.name))
             for view, found in zip(views, counts, strict=True)
@@ -54,7 +64,8 @@ class Sampling:
         return self._calls(ROUNDS_PER_SCREEN) * self._call_size * self._experiment.cost
 
     def fresh(self, view: str, rounds: int, *stage: object) -> Ints:
-        (counts,) = self._count([self.views[view]], rounds, "confirm", *stage, keep_averages=True)
+        self._context.start_stream(self.trial.case, "confirm", *stage)
+        (counts,) = self._count([self.views[view]], rounds, keep_averages=True)
         self.call = self.call or self._context.last_call()
         return counts
 
@@ -66,8 +77,7 @@ class Sampling:
     def _calls(self, rounds: int) -> int:
         return math.ceil(rounds / self._rounds_per_batch) * self._calls_per_batch
 
-    def _count(self, views: Sequence[View], rounds: int, *stage: object, keep_averages: bool = False) -> list[Ints]:
-        self._context.start_stream(self.trial.case, *stage)
+    def _count(self, views: Sequence[View], rounds: int, *, keep_averages: bool = False) -> list[Ints]:
         totals = [np.zeros(len(view.table.probabilities), dtype=np.int64) for view in views]
         for _ in range(self._calls(rounds) if views else 0):
             sample = self._experiment.draw(self._call_size)

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from stochcheck.arrays import Ints
-from stochcheck.engine.cases.generation import divisions
+from stochcheck.engine.cases.generation import divisions, orders
 from stochcheck.engine.trials import bounds, convictions
 from stochcheck.engine.trials.sampling import Sampling
 from stochcheck.engine.trials.trial import Batch, Context, Trial, trials_of
@@ -30,6 +30,7 @@ def try_cases(context: Context, cases: Sequence[Case]) -> Batch:
     if samplings and not batch.findings:
         _judge(context, samplings, batch)
     batch.draws = sum(sampling.draws for sampling in samplings)
+    batch.shared_draws = sum(sampling.shared_draws for sampling in samplings)
     return batch
 
 
@@ -90,6 +91,7 @@ def _judge(context: Context, samplings: Sequence[Sampling], batch: Batch) -> Non
             context.conditions.direction,
             weakest,
             context.step_timer.allows_another,
+            orders(space, cases),
         )
     except _Derailed:
         return

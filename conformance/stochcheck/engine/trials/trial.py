@@ -9,9 +9,11 @@ from stochcheck.engine.trials.calls import render_call
 from stochcheck.engine.trials.timer import Timer
 from stochcheck.laws.catalogue import Catalogue
 from stochcheck.report.record import JUDGED, Estimate, Evidence, Finding, Outcome, Rerun
-from stochcheck.spec import Abstain, Case, Check, Subject
+from stochcheck.spec import Abstain, Case, Check, Sample, Subject
 from stochcheck.subjects.faults import Declined, Raised, SubjectFault, TooSlow, WrongAnswer
 from stochcheck.subjects.strays import COUNTED, NothingButStrays, Strays
+
+SCREEN = "screen"
 
 
 @dataclass
@@ -42,6 +44,7 @@ class Trial:
 class Batch:
     trials: list[Trial]
     draws: int = 0
+    shared_draws: int = 0
     estimates: list[Estimate] = field(default_factory=list)
     open_suspects: list[Evidence] = field(default_factory=list)
     judge_seconds: float = 0.0
@@ -74,8 +77,14 @@ class Context:
     def why_loose(self) -> str:
         return f"rounding in {self.subject.precision.name} could hide a small error"
 
+    @property
+    def sample(self) -> Sample | None:
+        return self.check.sample if self.conditions.sweep else None
+
     def start_stream(self, case: Case, *stage: object) -> None:
-        self.subject.seed(seeds.derive(self.seed, self.check.id, self.conditions.stream, case, *stage))
+        """Only a screen is shared. Evidence needs draws that nothing else has seen."""
+        owner = self.check.sample_name if self.sample and stage == (SCREEN,) else self.check.id
+        self.subject.seed(seeds.derive(self.seed, owner, self.conditions.stream, case, *stage))
 
     def has_time_for(self, trial: Trial) -> bool:
         if not self.case_timer.allows_another():

@@ -72,28 +72,33 @@ def disjoint_pairs(cells: Ints, lag: int, skip: int = 0) -> tuple[Ints, Ints]:
 
 
 def suspect_lag_view(name: str, coarse: Partition, cells: Callable[[Any], Ints]) -> list[View]:
-    """Pairs at whichever lag is most correlated in the first sample. That sample only chooses, and is not counted."""
+    """Pairs at whichever lag is most correlated in the first sample.
+
+    Some lag always stands out there, so that sample is counted only if its lag stands out further than chance would
+    put any. It then helps to name a suspect, and as ever the evidence comes from later samples.
+    """
     lag = 0
 
     def pairs(sample: Any) -> tuple[Ints, Ints]:
         nonlocal lag
-        sequence = cells(sample)
-        if lag:
-            return disjoint_pairs(sequence, lag)
-        lag = _strongest_lag(sequence)
-        return sequence[:0], sequence[:0]
+        sequence, counted = cells(sample), True
+        if not lag:
+            lag, counted = _strongest_lag(sequence)
+        return disjoint_pairs(sequence if counted else sequence[:0], lag)
 
     return pair_view(name, coarse, coarse, pairs)
 
 
-def _strongest_lag(sequence: Ints) -> int:
+def _strongest_lag(sequence: Ints) -> tuple[int, bool]:
     lags = np.arange(1, len(sequence) // 2 + 1)
     if not len(lags):
-        return 1
-    size = fft.next_fast_len(len(sequence) + len(lags), real=True)
-    spectrum = fft.rfft(sequence.astype(np.float32) - np.float32(sequence.mean()), size)
-    products = fft.irfft(np.abs(spectrum) ** 2, size)[lags]
-    return int(lags[np.argmax(products**2 / (len(sequence) - lags))])
+        return 1, False
+    size, centred = fft.next_fast_len(len(sequence) + len(lags), real=True), sequence - np.float32(sequence.mean())
+    products = fft.irfft(np.abs(fft.rfft(centred.astype(np.float32), size)) ** 2, size)
+    squares = products[lags] ** 2 / (len(sequence) - lags)
+    # The largest of so many squared normal scores is about 2 log(lags). This much more is passed once in 1e4 times.
+    bar = (2 * np.log(len(lags)) + 16) * (products[0] / len(sequence)) ** 2
+    return int(lags[np.argmax(squares)]), bool(squares.max() > bar)
 
 
 def balance_view(

@@ -20,13 +20,15 @@ from stochcheck.spec import (
     Integer,
     Partition,
     Real,
+    Sample,
     Space,
     Subject,
     View,
     holds,
 )
 
-FROM_TWO = CORE.but(density=0.25, customers=customers_from(2))
+# At this density the longest run meets both ends of alpha. One run says little unless it opens many tables.
+RUNS = Sample("runs", CORE.but(density=0.5, customers=customers_from(2)), effort=11)
 # A customer says most about alpha when there are a few of them for each unit of it.
 TELLING = Space(
     {"alpha": Real(0.5, 100, plain=2.0, beyond=[1000.0])},
@@ -34,6 +36,7 @@ TELLING = Space(
     derive=lambda case: {"customers": case.get("customers", 2 + int(4 * case["alpha"]))},
     density=0.25,
 )
+SHORT_RUNS = Sample("short runs", TELLING, effort=9)
 ALPHA = Effect("alpha, as a ratio to its right value")
 
 
@@ -63,7 +66,7 @@ def reproducible(subject: Subject, alpha: float, customers: int) -> Claims:
     yield from same_again(subject, lambda: one_seating(subject, alpha, customers).astype(float))
 
 
-@law.statistical(FROM_TWO, "crp_rng", formula="E K = sum for i = 1..n of alpha / (alpha + i - 1)", effort=8)
+@law.statistical(RUNS.cases, "crp_rng", formula="E K = sum for i = 1..n of alpha / (alpha + i - 1)", sample=RUNS)
 def mean_tables(subject: Subject, alpha: float, customers: int) -> Experiment:
     """The mean number of tables is the exact sum."""
     cells, counts = count_law(subject, alpha, 0, customers)
@@ -75,7 +78,7 @@ def mean_tables(subject: Subject, alpha: float, customers: int) -> Experiment:
     return experiment(subject, alpha, customers, [View.of("table counts", cells, directions, tables)])
 
 
-@law.statistical(TELLING, "crp_rng", formula="P(new table | i seated) = alpha / (alpha + i)", effort=9)
+@law.statistical(TELLING, "crp_rng", formula="P(new table | i seated) = alpha / (alpha + i)", sample=SHORT_RUNS)
 def concentration(subject: Subject, alpha: float, customers: int) -> Experiment:
     """New tables open at the rate that alpha sets. With 2 + 4 alpha customers, a small error in it shows soonest."""
     cells, counts = count_law(subject, alpha, 0, customers)
@@ -84,12 +87,11 @@ def concentration(subject: Subject, alpha: float, customers: int) -> Experiment:
     return experiment(subject, alpha, customers, [view])
 
 
-# At this density the longest run meets both ends of alpha. One run says little unless it opens many tables.
 @law.statistical(
-    FROM_TWO.but(density=0.5),
+    RUNS.cases,
     "crp_rng",
     formula="P(K = k) = |s(n, k)| alpha^k Gamma(alpha) / Gamma(alpha + n)",
-    effort=8,
+    sample=RUNS,
 )
 def table_count(subject: Subject, alpha: float, customers: int) -> Experiment:
     """The number of tables has its exact law, and so has the number opened late in the run."""
@@ -205,7 +207,7 @@ def seating(subject: Subject, alpha: float, customers: int) -> Experiment:
     return experiment(subject, alpha, customers, views, lambda sample: preferences(sample, subject.chance))
 
 
-@law.statistical(TELLING.but(alpha=Real(0.5, 10, plain=2.0)), "crp_rng", effort=2, oracle=False)
+@law.statistical(TELLING.but(alpha=Real(0.5, 10, plain=2.0)), "crp_rng", sample=SHORT_RUNS, oracle=False)
 def independence(subject: Subject, alpha: float, customers: int) -> Experiment:
     """The seatings of successive calls are independent."""
     cells, _ = count_law(subject, alpha, 0, customers)

@@ -26,6 +26,7 @@ from stochcheck.spec import (
     Integer,
     Partition,
     Real,
+    Sample,
     Subject,
     View,
     close,
@@ -35,6 +36,7 @@ from stochcheck.spec import (
 )
 
 SOME = CORE.but(density=0.25)
+MEASURES = Sample("measures", CORE.but(density=0.5), effort=1.2)
 PARTS = ("locations", "weights")
 
 
@@ -97,7 +99,7 @@ def reproducible(subject: Subject, alpha: float, K: int) -> Claims:
     yield from same_again(subject, lambda: one_measure(subject, alpha, K))
 
 
-@law.statistical(CORE.but(density=0.5), "dp_random_measure", formula="(w_1, w_2, ...) ~ GEM(alpha)", effort=1.2)
+@law.statistical(MEASURES.cases, "dp_random_measure", formula="(w_1, w_2, ...) ~ GEM(alpha)", sample=MEASURES)
 def weights(subject: Subject, alpha: float, K: int) -> Experiment:
     """The weights are GEM, in stick order: every fraction is Beta(1, alpha)."""
     sticks = Sticks(subject, alpha, K)
@@ -110,7 +112,7 @@ def weights(subject: Subject, alpha: float, K: int) -> Experiment:
     return experiment(subject, alpha, K, lambda made: (sticks.fractions(made.weights), made.remainders), views)
 
 
-@law.statistical(SOME, "dp_random_measure", formula="x_k ~ H", effort=0.4)
+@law.statistical(MEASURES.cases, "dp_random_measure", formula="x_k ~ H", sample=MEASURES)
 def atoms(subject: Subject, alpha: float, K: int) -> Experiment:
     """The locations are independent draws from the base measure."""
     base = base_measure(subject)
@@ -125,7 +127,7 @@ def atoms(subject: Subject, alpha: float, K: int) -> Experiment:
     return experiment(subject, alpha, K, lambda measures: measures.locations, views)
 
 
-@law.statistical(SOME, "dp_random_measure", effort=0.4, oracle=False)
+@law.statistical(MEASURES.cases, "dp_random_measure", sample=MEASURES, oracle=False)
 def atoms_independent(subject: Subject, alpha: float, K: int) -> Experiment:
     """The locations are independent of the weights, and the fractions of each other."""
     sticks, base = Sticks(subject, alpha, K), base_measure(subject).coarsened(SIDE)
@@ -170,7 +172,7 @@ def set_mass(subject: Subject, alpha: float, K: int, share: float) -> Experiment
     return experiment(subject, alpha, K, masses, [view])
 
 
-@law.statistical(SOME, "dp_random_measure", formula="P(X = X') = 1 / (1 + alpha)", effort=0.6)
+@law.statistical(MEASURES.cases, "dp_random_measure", formula="P(X = X') = 1 / (1 + alpha)", sample=MEASURES)
 def ties(subject: Subject, alpha: float, K: int) -> Experiment:
     """Two draws from one measure coincide with probability 1 / (1 + alpha), as they also do within the remainder."""
     chance = 1 / (1 + alpha)
@@ -187,7 +189,7 @@ def ties(subject: Subject, alpha: float, K: int) -> Experiment:
     return experiment(subject, alpha, K, lambda measures: measures, [view])
 
 
-@law.statistical(SOME, "dp_random_measure", effort=0.4, oracle=False)
+@law.statistical(MEASURES.cases, "dp_random_measure", sample=MEASURES, oracle=False)
 def independence(subject: Subject, alpha: float, K: int) -> Experiment:
     """The measures of successive calls are independent, in their weights and in their atoms."""
     first, base = oracle.weight_partition(alpha, 1, subject.precision), base_measure(subject)

@@ -11,11 +11,10 @@ from stochcheck.laws.common.sampler import Sampler, require_of_sampler
 from stochcheck.laws.gem import oracle
 from stochcheck.laws.gem.law import CORE, EXTREME_ALPHA, law, sticks_from
 from stochcheck.laws.gem.sticks import Sticks, mean_direction, require_remainder, stick_weights, weight_limits
-from stochcheck.spec import RNG, Average, Claims, Experiment, Integer, Subject, View
+from stochcheck.spec import RNG, Average, Claims, Experiment, Integer, Sample, Subject, View
 
 SOME = CORE.but(density=0.25)
-PAIRED = CORE.but(density=0.5)
-"""Dense enough that the longest sticks meet every extreme of alpha. Only at the highest do their ends have weight."""
+STICKS = Sample("sticks", CORE.but(density=0.75), effort=0.8)
 
 
 def weights(subject: Subject, alpha: float, K: int, n: int) -> Floats:
@@ -40,26 +39,28 @@ def weight_law(subject: Subject, alpha: float, K: int, k: int) -> Experiment:
     return Experiment(lambda n: weights(subject, alpha, K, n), [view], cost(K), K)
 
 
-@law.statistical(SOME, "gem_rng", formula="E w_1 = 1 / (1 + alpha)", effort=0.4)
+@law.statistical(STICKS.cases, "gem_rng", formula="E w_1 = 1 / (1 + alpha)", sample=STICKS)
 def first_weight(subject: Subject, alpha: float, K: int) -> Experiment:
     """The first weight has mean 1 / (1 + alpha), and the Beta(1, alpha) law."""
     return weight_law(subject, alpha, K, 1)
 
 
-@law.statistical(SOME.but(K=sticks_from(2)), "gem_rng", formula="E w_2 = alpha / (1 + alpha)^2", effort=0.4)
+@law.statistical(SOME.but(K=sticks_from(2)), "gem_rng", formula="E w_2 = alpha / (1 + alpha)^2", sample=STICKS)
 def second_weight(subject: Subject, alpha: float, K: int) -> Experiment:
     """The second weight has mean alpha / (1 + alpha)^2, and the law of a fraction of the first remainder."""
     return weight_law(subject, alpha, K, 2)
 
 
-@law.statistical(SOME.but(K=sticks_from(3)), "gem_rng", formula="E w_k = alpha^(k-1) / (1 + alpha)^k", effort=0.4)
+@law.statistical(SOME.but(K=sticks_from(3)), "gem_rng", formula="E w_k = alpha^(k-1) / (1 + alpha)^k", sample=STICKS)
 def later_weight(subject: Subject, alpha: float, K: int) -> Experiment:
     """The mean weight falls geometrically. This is tested at the last weight, or at number 3 + 3 alpha if that comes
     first, since beyond it the mean rests on rare sticks."""
     return weight_law(subject, alpha, K, min(K, 3 + int(3 * alpha)))
 
 
-@law.statistical(CORE, "gem_rng", formula="v_k = w_k / (1 - w_1 - ... - w_(k-1)) ~ Beta(1, alpha)", effort=0.8)
+@law.statistical(
+    STICKS.cases, "gem_rng", formula="v_k = w_k / (1 - w_1 - ... - w_(k-1)) ~ Beta(1, alpha)", sample=STICKS
+)
 def fractions(subject: Subject, alpha: float, K: int) -> Experiment:
     """Every stick fraction, the last included, is Beta(1, alpha)."""
     sticks = Sticks(subject, alpha, K)
@@ -90,7 +91,9 @@ def independent_fractions(subject: Subject, alpha: float, K: int) -> Experiment:
     return Experiment(lambda n: sticks.coarse_cells(weights(subject, alpha, K, n)), views, cost(K), K)
 
 
-@law.statistical(PAIRED, "gem_rng", formula="-log(1 - w_1 - ... - w_K) ~ Gamma(shape K, rate alpha)", effort=0.4)
+@law.statistical(
+    STICKS.cases, "gem_rng", formula="-log(1 - w_1 - ... - w_K) ~ Gamma(shape K, rate alpha)", sample=STICKS
+)
 def remainder(subject: Subject, alpha: float, K: int) -> Experiment:
     """What is left of the stick after K weights has its exact law."""
     cells = oracle.remainder_partition(alpha, K, subject.precision)

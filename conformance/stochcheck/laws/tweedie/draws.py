@@ -10,14 +10,26 @@ from stochcheck.laws.common.sampler import Sampler, require_of_sampler
 from stochcheck.laws.tweedie.cases import DRAWS, TEXTBOOK, rates
 from stochcheck.laws.tweedie.law import law
 from stochcheck.laws.tweedie.oracle import Tweedie
-from stochcheck.spec import RNG, Average, Direction, Experiment, Integer, Partition, Real, Space, Subject, View
+from stochcheck.spec import RNG, Average, Case, Direction, Experiment, Integer, Partition, Sample, Subject, View
 
 OVERHEAD = 4.0
 """A plain sampler spends a unit on each jump. This much more keeps low rates from taking all the draws."""
 
+FEWEST_DRAWS, MOST_DRAWS, BEST_SPENT = 1 / 30, 1.15, 0.018
+"""Draws for each unit of a case's work, and the information in one draw at which a case gets the most. Under the
+default profile that is 1.5 million draws, and a standard error of 0.6% in the mean."""
 
-def with_example(density: float, **axes: Real) -> Space:
-    return replace(DRAWS.but(density, **axes), examples=TEXTBOOK)
+
+def _weight(case: Case) -> float:
+    """Equal work would leave the mean least known at low rates, so those get more. Where a draw tells even less, at
+    p near 2, the draws do more for the region at its other cases."""
+    cost, information = OVERHEAD + case["rate"], case["rate"] * (2 - case["p"])
+    extra = MOST_DRAWS * min(information / BEST_SPENT, BEST_SPENT / information) ** 2
+    return float(cost * max(min(1 / cost, FEWEST_DRAWS), extra))
+
+
+CASES = replace(DRAWS.but(2), examples=TEXTBOOK)
+SHARED = Sample("draws", CASES, effort=14, weight=_weight)
 
 
 def sampler(subject: Subject, mu: float, phi: float, p: float, cells: int = 32, **_: object) -> Sampler:
@@ -56,14 +68,14 @@ def score(name: str, right: Tweedie, partition: Partition) -> Direction:
     return direction if name in averages else replace(direction, effect=None)
 
 
-@law.statistical(with_example(2), "tweedie_rng", formula="E Y = mu", effort=14)
+@law.statistical(CASES, "tweedie_rng", formula="E Y = mu", sample=SHARED)
 def mean(subject: Subject, mu: float, phi: float, p: float) -> Experiment:
     """The draws have mean mu."""
     made = sampler(subject, mu, phi, p)
     return made.experiment(View.of("draws", made.partition, [score("mean", Tweedie(mu, phi, p), made.partition)]))
 
 
-@law.statistical(with_example(1), "tweedie_rng", formula="Var Y = phi mu^p", effort=10)
+@law.statistical(CASES, "tweedie_rng", formula="Var Y = phi mu^p", sample=SHARED)
 def variance(subject: Subject, mu: float, phi: float, p: float) -> Experiment:
     """The draws have variance phi mu^p."""
     made = sampler(subject, mu, phi, p)
@@ -71,9 +83,7 @@ def variance(subject: Subject, mu: float, phi: float, p: float) -> Experiment:
     return made.experiment(View.of("draws", made.partition, [score("dispersion", Tweedie(mu, phi, p), made.partition)]))
 
 
-@law.statistical(
-    with_example(0.5, rate=rates(0.01, 20, 1e-3)), "tweedie_rng", formula="P(Y = 0) = exp(-rate)", effort=2
-)
+@law.statistical(CASES.but(rate=rates(0.01, 20, 1e-3)), "tweedie_rng", formula="P(Y = 0) = exp(-rate)", sample=SHARED)
 def zero_mass(subject: Subject, mu: float, phi: float, p: float) -> Experiment:
     """The share of exact zeros is exp(-rate), plus at most the share of sums so small that they underflow."""
     right = Tweedie(mu, phi, p)
@@ -87,10 +97,10 @@ def zero_mass(subject: Subject, mu: float, phi: float, p: float) -> Experiment:
 
 
 @law.statistical(
-    with_example(1.5),
+    CASES,
     "tweedie_rng",
     formula="Y = G_1 + ... + G_N; N ~ Poisson(rate); G ~ Gamma(shape, scale)",
-    effort=10,
+    sample=SHARED,
 )
 def distribution(subject: Subject, mu: float, phi: float, p: float) -> Experiment:
     """The draws follow the whole law, from the atom to far in both tails."""
@@ -104,7 +114,7 @@ def distribution(subject: Subject, mu: float, phi: float, p: float) -> Experimen
     DRAWS.but(0.2, rate=rates(0.01, 100), terms=Integer(2, 10)),
     "tweedie_rng",
     formula="the mean of m draws ~ Tweedie(mu, phi / m, p)",
-    effort=0.5,
+    effort=0.3,
 )
 def convolution(subject: Subject, mu: float, phi: float, p: float, terms: int) -> Experiment:
     """The mean of successive draws is Tweedie again, with the dispersion divided by their number."""

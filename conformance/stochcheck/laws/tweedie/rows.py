@@ -124,6 +124,7 @@ def _declare(cases: Space, suffix: str, level: Level, rows: str) -> None:
         statement=f"Given parameters for each of {rows} rows, the sampler follows each row's law, or refuses.",
         level=level,
         may_refuse=True,
+        effort=0.4,
     )(per_row_draws)
 
 
