@@ -127,6 +127,8 @@ class Law:
     forms: Sequence[str] | None = None
     """The parameters that carry all that may be declined, such as a kernel. If given, a core call may be declined
     only if the operation's example is too, when it has that call's values for these."""
+    arguments: Callable[[Case], Case] = lambda case: {}
+    """The operations' arguments that a case only describes, such as arrays, by name. `strategies` adds them."""
     checks: list[Check] = field(default_factory=list, init=False)
     illustrations: list[Illustration] = field(default_factory=list, init=False)
 

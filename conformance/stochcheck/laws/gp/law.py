@@ -7,6 +7,7 @@ import numpy as np
 
 from stochcheck.arrays import Floats
 from stochcheck.laws.gp.oracle import KERNELS, Kernel, Posterior, Regression
+from stochcheck.laws.gp.problem import Problem
 from stochcheck.spec import RNG, Law, Mixup, Operation
 
 KERNEL_OPERATIONS = tuple(f"{name}_kernel" for name in KERNELS)
@@ -49,6 +50,9 @@ law = Law(
         of up to 1e-6 times the kernel variance, and its square root may leave out as much of each entry.""",
     source="Rasmussen and Williams (2006), Gaussian Processes for Machine Learning",
     forms=("kernel",),
+    arguments=lambda case: (
+        Problem.of(**dict(case, kernel=case.get("kernel", "rbf"))).arguments() if "layout" in case else {}
+    ),
     operations=[
         *(Operation(name, _PAIRS, "the covariances, of shape (len(X1), len(X2))") for name in KERNEL_OPERATIONS),
         Operation("gp_prior_sample", {"X": _POINTS} | _KERNEL | _DRAWS, "n draws, of shape (n, len(X))"),
