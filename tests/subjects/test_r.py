@@ -9,10 +9,11 @@ import pytest
 
 from stochcheck.engine import seeds
 from stochcheck.errors import UsageError
+from stochcheck.subjects.answers import fields, numbers, parts
 from stochcheck.subjects.faults import Crashed, Declined, OutOfMemory, Raised
 from stochcheck.subjects.python_host.arguments import Kernel
 from stochcheck.subjects.subject import RNG, Subject, kernel_argument
-from tests.subjects.judging import judge, only_finding, unpassed
+from tests.subjects.judging import command, judge, only_finding, unpassed
 
 pytestmark = pytest.mark.usefixtures("with_r")
 
@@ -77,6 +78,66 @@ def test_labels_from_1_are_diagnosed(write, connect):
     connection = connect(write("adapter.R", LAWS.replace("labels - 1", "labels")))
     status, finding = only_finding(connection, "crp.labels")
     assert (status, finding.hints) == ("fail", ["Labels start at 1; they should start at 0."])
+
+
+@pytest.mark.parametrize(
+    ("check", "right", "wrong", "hint"),
+    [
+        ("tweedie.params", "scale = phi * (p - 1) * mu^(p - 1)", "rate = mu^(1 - p) / phi / (p - 1)", "Gamma rate"),
+        ("tweedie.mean_var", "phi * mu^p)", "sqrt(phi * mu^p))", "standard deviation"),
+        ("tweedie.mean_var", "c(mean = mu, var = phi * mu^p)", "list(var = sqrt(phi * mu^p), mean = mu)", "deviation"),
+        ("crp.labels", "labels - 1, table(labels)", "sizes = table(labels), labels - 1", "sizes come first"),
+    ],
+)
+def test_a_mixup_is_diagnosed_in_a_result_with_names(write, connect, check, right, wrong, hint):
+    result = judge(connect(write("adapter.R", LAWS.replace(right, wrong))), check)[check]
+    assert any(hint in one for finding in result.findings for one in finding.hints)
+
+
+@pytest.mark.parametrize("make", ["list", "c", "data.frame"])
+def test_a_result_with_names_is_read_by_position_or_by_name(r, make):
+    answer = r(f"pair <- function() {make}(b = 1, a = 2)").pair()
+    for members in (parts(answer, "x", "y"), fields(answer, "b", "a"), [answer[0], answer["a"]], answer[:2], answer):
+        assert [numbers(member, ()) for member in members] == [1, 2]
+    assert (answer | {"a": 3}) == {"b": 1, "a": 3}
+
+
+def test_names_that_are_missing_repeated_or_many_lose_no_member(r):
+    subject = r("some <- function() list(1, 2, a = 3, a = 4)\nmany <- function(n) setNames(1:n, 1:n)")
+    assert np.ravel(parts(subject.some(), *"wxyz")).tolist() == [1, 2, 3, 4]
+    assert [numbers(1 - subject.many(n), (n,))[-1] for n in (1, 100, 101)] == [0, -99, -100]
+
+
+EXTENSION = """
+    from stochcheck.spec import Law, Operation, Real, Space, close, fields, parts
+
+    law = Law("flat", operations=[Operation(name, {"width": 2.0}, "") for name in ("flat_ends", "flat_moments")])
+    WIDTHS = Space({"width": Real(0.1, 10, plain=1.0)})
+
+    @law.numerical(WIDTHS, "flat_ends")
+    def ends(subject, width):
+        "The ends come in order."
+        low, high = parts(subject.flat_ends(width), "low", "high")
+        yield close("the width", high - low, width)
+
+    @law.numerical(WIDTHS, "flat_moments")
+    def moments(subject, width):
+        "The moments come by name."
+        mean, var = fields(subject.flat_moments(width), "mean", "var")
+        yield close("the mean", mean, width / 2)
+        yield close("the variance", var, width**2 / 12)
+    """
+
+
+def test_an_extensions_operations_return_sequences_and_fields(write):
+    source = """
+        flat_ends <- function(width) list(from = 0, to = width)
+        flat_moments <- function(width) c(var = width^2 / 12, mean = width / 2)
+        """
+    write("flat.py", EXTENSION)
+    write("stochcheck.toml", 'extensions = ["flat.py"]\nonly = ["flat"]\nrequire = ["flat"]')
+    status, printed = command("run", write("adapter.R", source), "--profile", "quick", "-n", "1")
+    assert status == 0, printed
 
 
 def test_every_bit_survives_the_way_there_and_back(r):

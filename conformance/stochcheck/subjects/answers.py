@@ -9,6 +9,7 @@ import numpy as np
 
 from stochcheck.arrays import Floats, Ints
 from stochcheck.subjects.faults import WrongAnswer
+from stochcheck.subjects.named import NamedList, NamedVector
 from stochcheck.subjects.strays import COUNTED
 
 
@@ -43,6 +44,7 @@ def draws(answer: Any, shape: Sequence[int] | None, low: float = -np.inf, high: 
 
 def parts(answer: Any, *names: str) -> list[Any]:
     """The members of an answer that is a sequence of the named things."""
+    answer = answer.members if isinstance(answer, NamedList) else answer
     if not (isinstance(answer, list | np.ndarray) and len(answer) == len(names)):
         raise WrongAnswer("the result", f"({', '.join(names)})", reprlib.repr(answer))
     return list(answer)
@@ -50,6 +52,7 @@ def parts(answer: Any, *names: str) -> list[Any]:
 
 def fields(answer: Any, *names: str) -> list[Any]:
     """The named members of an answer that is a dictionary."""
+    answer = answer.named if isinstance(answer, NamedVector) else answer
     if not (isinstance(answer, dict) and answer.keys() >= set(names)):
         raise WrongAnswer("the result", f"a dictionary with {', '.join(names)}", reprlib.repr(answer))
     return [answer[name] for name in names]

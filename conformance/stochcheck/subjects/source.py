@@ -15,6 +15,7 @@ from pydantic import AfterValidator, BaseModel, Field, ValidationError
 
 from stochcheck.evidence.precision import PRECISIONS, Precision
 from stochcheck.subjects.faults import LOG_TAIL, BrokeProtocol, Declined, Hung, OutOfMemory, Raised, TooSlow
+from stochcheck.subjects.named import with_names
 from stochcheck.subjects.pace import Pace
 from stochcheck.subjects.target import Target
 from stochcheck.subjects.time_limits import TimeLimits
@@ -140,6 +141,8 @@ class Source(ABC):
         usage.calls += 1
         usage.values += _values(reply.get("result", reply.get("parts")))
         usage.seconds += seconds
+        if "result" in reply:
+            reply["result"] = with_names(reply["result"], reply.get("names"))
         return reply
 
     def _validated(self, model: type[Message], message: Any) -> Message:

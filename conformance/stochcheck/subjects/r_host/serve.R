@@ -12,11 +12,15 @@ local(envir = new.env(parent = baseenv()), {
   REPLY_EVERY <- 0.05
   now <- function() proc.time()[[3]]
 
-  # An R list may be both named and ordered, so the operation says which of the two is meant.
-  ORDERED <- c("tweedie_params", "crp_rng", "dp_random_measure", "gp_posterior")
-  NAMED <- "tweedie_mean_var"
-  as_specified <- function(result, operation) {
-    if (operation %in% ORDERED) unname(result) else if (operation %in% NAMED) as.list(result) else result
+  # An R value may be both named and ordered, and only the suite knows which is meant, so it gets both.
+  # A long vector's names are those of its data, and would be slow to send.
+  MOST_NAMES <- 100
+  reply_with <- function(result) {
+    nameable <- is.list(result) || (is.numeric(result) && length(result) <= MOST_NAMES)
+    if (!nameable || length(names(result)) == 0) {
+      return(list(result = result))
+    }
+    list(result = unname(result), names = as.list(names(result)))
   }
 
   answer <- function(request, payload) {
@@ -25,10 +29,10 @@ local(envir = new.env(parent = baseenv()), {
     subject <- get(request$operation, globalenv())
     given <- arguments_for(subject, lapply(request$arguments, decode, payload, build_argument))
     # Called by a short name, so that an error's call does not spell out the arguments.
-    call_once <- function() as_specified(do.call("subject", given), request$operation)
+    call_once <- function() do.call("subject", given)
     started <- now()
     reply <- if (is.null(request[["repeat"]])) {
-      list(result = call_once())
+      reply_with(call_once())
     } else {
       repeat_calls(call_once, request[["repeat"]], request$parts)
     }
@@ -42,7 +46,7 @@ local(envir = new.env(parent = baseenv()), {
       result <- call_once()
       members <- if (parts > 1 && is.list(result)) result else list(result)
       if (length(members) != parts || !all(vapply(members, is.numeric, NA))) {
-        return(list(result = result)) # For the suite to say what is wrong with it.
+        return(reply_with(result)) # For the suite to say what is wrong with it.
       }
       calls[[length(calls) + 1]] <- lapply(members, row_major)
     }
