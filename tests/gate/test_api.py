@@ -91,6 +91,16 @@ def test_each_check_is_an_item_of_the_users_own_run(project):
     assert project(*shlex.split(re.search(r"replay +stochcheck (.*)", message)[1])).status == 1
 
 
+def test_an_operation_with_no_time_to_be_judged_fails_the_items_though_it_is_not_required(project):
+    project.subject(rng="time.sleep(n / 50) or 1")
+    only = ["wait.mean", "wait.location"]
+    Path("test_mine.py").write_text(f"import stochcheck\ntest_it = stochcheck.as_tests(only={only}, minutes=0.02)\n")
+    items = own_tests()
+    assert (items["test_it[wait.mean]"], items["test_it[wait.location]"][0]) == ("passed", "skipped")
+    assert "too little time to judge wait_rng" in items["test_it[coverage]"][1]
+    assert project.run(*(f"--only={name}" for name in only), "--minutes", 0.02).status == 3
+
+
 def test_the_items_can_be_in_a_test_class(project):
     project.subject(median="2")
     Path("test_mine.py").write_text(

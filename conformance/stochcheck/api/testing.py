@@ -40,7 +40,8 @@ def as_tests(
 
     The arguments are those of `stochcheck.run`. The settings, and a subject's file, are looked for beside the test
     file first. One more item, "coverage", fails if nothing can be judged, if something required is not covered,
-    or if a waiver has expired or matches nothing. In place of a subject, `fixture` names a fixture that gives one.
+    if there is too little time to judge an operation, or if a waiver has expired or matches nothing. In place of a
+    subject, `fixture` names a fixture that gives one.
     """
     if fixture is not None:
         if subject is not None:
@@ -140,7 +141,8 @@ class _Bench:
     def assert_covered(self) -> None:
         """Other items may run elsewhere or not at all, so this runs the cheapest checks that settle the matter."""
         required, checks = self.outlined.required, self.runner.catalogue.checks
-        wanted = {operation for operations in required.values() for operation in operations}
+        # Required or not, an operation that had too little time leaves the run incomplete.
+        wanted = set(self.outlined.subject.operations).union(*required.values())
         results: list[CheckResult] = []
         judged = False
         for name in sorted(self.outlined.selected, key=lambda name: (name not in self._results, checks[name].effort)):
@@ -151,11 +153,7 @@ class _Bench:
         gaps = uncovered(required, self.outlined.subject.operations, results)
         problems = [f"{name} is required, but is not covered: {reason}" for name, reason in gaps.items()]
         problems += [problem.message for problem in self.outlined.waiver_problems]
-        problems += [
-            f"There was too little time to judge {name}: raise `minutes`."
-            for name in starved(results)
-            if name in wanted or not judged
-        ]
+        problems += [f"There was too little time to judge {name}: raise `minutes`." for name in starved(results)]
         if not judged_anything(results):
             problems.append(f"Nothing could be judged: {self._plan.target.name} supports none of the selected checks.")
         if problems:
