@@ -97,7 +97,7 @@ class Controller:
         self._lost: dict[int, str] = {}
         self._losses: Counter[str] = Counter()
         self._rounds = 0
-        self._manager: Any = None
+        self._group: Any = None
         self._events: queue.SimpleQueue[str] = queue.SimpleQueue()  # execnet fills it from threads of its own.
 
     def hand_on_events(self) -> bool:
@@ -127,9 +127,10 @@ class Controller:
     @pytest.hookimpl
     def pytest_xdist_setupnodes(self, config: pytest.Config, specs: Sequence[Any]) -> None:
         session: Any = config.pluginmanager.getplugin("dsession")
-        self._manager = session.nodemanager
-        # Each host has its own pytest. xdist would copy this one into the user's folder there.
-        self._manager.roots = []
+        # No hook gives the gateways' execnet group, and nothing else can kill them.
+        self._group = session.nodemanager.group
+        # Each host has its own pytest. xdist would copy this one into the user's folder there, whatever its options.
+        session.nodemanager.roots = []
         for spec in specs:
             spec.env.update(ENVIRONMENT)
 
@@ -137,7 +138,7 @@ class Controller:
     def pytest_xdist_newgateway(self, gateway: Any) -> None:
         self._reached.append(gateway)
         if (link := getattr(gateway._io, "sock", None)) is not None:
-            # A host that loses power closes nothing. This notices within about a minute.
+            # A host that loses power closes nothing. This notices within about a minute. execnet has no option for it.
             link.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
             for name, value in (("TCP_KEEPIDLE", 20), ("TCP_KEEPINTVL", 10), ("TCP_KEEPCNT", 4)):
                 if hasattr(socket, name):
@@ -176,11 +177,9 @@ class Controller:
         if len(self._reached) < len(self.specs):
             self._lost[len(self._reached)] = f"{excinfo.typename}: {excinfo.value}"
         self.pytest_keyboard_interrupt()
-        if self._manager is not None:
-            self._manager.teardown_nodes()
 
     @pytest.hookimpl
     def pytest_keyboard_interrupt(self) -> None:
-        if self._manager is not None:
+        if self._group is not None:
             # Left alone, xdist would wait for each worker to finish its check.
-            self._manager.EXIT_TIMEOUT = 0.05
+            self._group.terminate(timeout=0.05)
