@@ -23,9 +23,9 @@ from stochcheck.evidence.judge import judge
 from stochcheck.evidence.partition import levels
 from stochcheck.evidence.precision import FLOAT64
 from stochcheck.evidence.screen import Suspect, Tally
+from stochcheck.families.tweedie import Tweedie
 from stochcheck.laws.common.dependence import pair_view
 from stochcheck.laws.crp.draws import ewens
-from stochcheck.laws.tweedie.oracle import Tweedie
 from stochcheck.plan import Plan, Rerun
 from stochcheck.spec import Direction, Partition, Table
 from tests.zoo.stage import CATALOGUE, connected

@@ -5,8 +5,7 @@ import numpy as np
 import pytest
 
 from stochcheck.evidence.precision import FLOAT64
-from stochcheck.laws.tweedie.cases import points
-from stochcheck.laws.tweedie.oracle import Tweedie
+from stochcheck.families.tweedie import Tweedie
 
 
 def exact_terms(y, mu, phi, p):
@@ -25,7 +24,7 @@ def at_rate(mu, rate, p):
 @pytest.mark.parametrize(("mu", "rate"), [(1e6, 1e-3), (1e-3, 0.01), (3, 2.6), (1e6, 150), (40, 1e4), (1e-3, 1e5)])
 def test_log_density_over_the_core_range(mu, rate, p):
     law = at_rate(mu, rate, p)
-    y = points(law)
+    y = law.points()
     y = y[y > 0][:: 7 if rate < 1e5 else 12]
     with mp.workdps(40):
         for point, ours in zip(y, law.logpdf(y), strict=True):

@@ -13,6 +13,7 @@ from scipy.stats import qmc
 from stochcheck.engine.cases.generation import divisions
 from stochcheck.evidence.partition import levels
 from stochcheck.evidence.precision import FLOAT64
+from stochcheck.families.tweedie import Tweedie
 from stochcheck.laws.crp import draws as crp
 from stochcheck.laws.crp.oracle import new_tables
 from stochcheck.laws.gem import law as gem
@@ -20,7 +21,6 @@ from stochcheck.laws.gem.oracle import fraction_tails
 from stochcheck.laws.gem.sticks import Sticks
 from stochcheck.laws.tweedie.cases import DRAWS
 from stochcheck.laws.tweedie.draws import score
-from stochcheck.laws.tweedie.oracle import Tweedie
 from stochcheck.spec import Choice, Integer, Partition, Real, Space, Table
 
 CASES = int(os.environ.get("POWER_CASES", "96"))

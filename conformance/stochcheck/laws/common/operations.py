@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from stochcheck.arrays import Bools
+from stochcheck.evidence.precision import FLOAT64, Precision
 from stochcheck.evidence.tolerance import Comparison
 from stochcheck.laws.common import drivers
 from stochcheck.spec import Abstain, Choice, Claims, Law, Space, Subject, close, holds, refuses
@@ -15,6 +16,11 @@ from stochcheck.subjects.faults import Declined, Raised
 
 NUDGE = 1 + 3e-5
 """A change that moves most answers by more than their tolerance, but not a key rounded to four digits."""
+
+
+def nudge(precision: Precision) -> float:
+    """Single precision allows more than the slightest change would show."""
+    return NUDGE if precision is FLOAT64 else 1.03
 
 
 def distract(subject: Subject, operation: str, arguments: Sequence[Any]) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from stochcheck.arrays import Floats, Ints
+from stochcheck.families.family import Family
 from stochcheck.laws.common.dependence import (
     SIDE,
     balance_view,
@@ -18,6 +19,7 @@ from stochcheck.laws.common.dependence import (
 )
 from stochcheck.laws.common.operations import distract
 from stochcheck.spec import (
+    RNG,
     Abstain,
     Case,
     Choice,
@@ -38,6 +40,9 @@ from stochcheck.spec import (
 
 CALL_COST = 400.0
 """What a plain implementation spends on a call before its first draw."""
+
+OVERHEAD = 4.0
+"""A plain sampler spends a unit on each term. This much more keeps cheap cases from taking all the draws."""
 
 BALANCE = "counts of a call's draws below the middle of the law"
 
@@ -79,6 +84,20 @@ class Sampler:
     """Other calls for n draws, each with one argument changed: what a cache with too short a key would confuse."""
     others: Callable[[], Sequence[View]] = lambda: ()
     """Views of whole draws, for the parts that the summary leaves out. Small and large calls are counted in them."""
+
+    @classmethod
+    def of(cls, subject: Subject, operation: str, right: Family, cells: int = 32) -> "Sampler":
+        """The sampler of a family, which takes the parameters, n and the generator."""
+        return cls(
+            subject,
+            operation,
+            lambda n: (*right.parameters, n, RNG),
+            lambda: right.partition(subject.precision, cells),
+            cost=OVERHEAD + right.terms,
+            support=right.support,
+            counts=right.counts,
+            neighbours=lambda n: [(*other.parameters, n, RNG) for other in right.neighbours()],
+        )
 
     @cached_property
     def partition(self) -> Partition:

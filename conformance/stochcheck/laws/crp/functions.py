@@ -9,6 +9,7 @@ import numpy as np
 
 from stochcheck.arrays import Ints
 from stochcheck.evidence.tolerance import ROUNDINGS
+from stochcheck.laws.common.forms import FORMS
 from stochcheck.laws.common.operations import (
     NUDGE,
     require_own_answers,
@@ -30,9 +31,8 @@ SIZES = replace(
 )
 SEATINGS = SIZES.but(density=0.5, seating=Choice(("alone", "together", "typical", "typical", "even")), layout=Layout())
 FUNCTIONS = ("crp_logpmf", "dp_expected_clusters")
-FORMS: dict[str, Callable[[Ints], Any]] = {
-    "list": lambda labels: labels.tolist(),
-    "int32": lambda labels: labels.astype(np.int32),
+LABEL_FORMS: dict[str, Callable[[Ints], Any]] = {
+    **{name: FORMS[name] for name in ("list", "int32")},
     "float64": lambda labels: labels.astype(float),
     "labels in reverse": lambda labels: labels.max() - labels,
     "labels with gaps": lambda labels: 2 * labels,
@@ -144,8 +144,8 @@ def extreme_expected_tables(subject: Subject, alpha: float, customers: int) -> C
 
 @law.numerical(
     replace(
-        SEATINGS.but(0.25, customers=Integer(2, 300), form=Choice(list(FORMS))),
-        examples=[{"form": form, "alpha": 3.0, "customers": 30, "seating": "typical"} for form in FORMS],
+        SEATINGS.but(0.25, customers=Integer(2, 300), form=Choice(list(LABEL_FORMS))),
+        examples=[{"form": form, "alpha": 3.0, "customers": 30, "seating": "typical"} for form in LABEL_FORMS],
     ),
     "crp_logpmf",
     level="strict",
@@ -154,7 +154,7 @@ def extreme_expected_tables(subject: Subject, alpha: float, customers: int) -> C
 def input_forms(subject: Subject, alpha: float, customers: int, seating: str, layout: int, form: str) -> Claims:
     """Given the same partition as a list, in another dtype or under other labels, the log-probability is the same,
     or is refused."""
-    yield from partition_probability(subject, seat(alpha, customers, seating, layout), alpha, FORMS[form])
+    yield from partition_probability(subject, seat(alpha, customers, seating, layout), alpha, LABEL_FORMS[form])
 
 
 require_refusal_of_invalid(law, {"negative alpha": {"alpha": -0.5}, "negative n": {"n": -3}})

@@ -8,7 +8,7 @@ from scipy.special import expit, gammainc, gammaincc, gammainccinv, gammaincinv
 from stochcheck.arrays import Floats
 from stochcheck.evidence.partition import levels
 from stochcheck.evidence.precision import Precision
-from stochcheck.laws.common.special import log_gamma_density
+from stochcheck.families.special import log_gamma_density
 from stochcheck.laws.common.uniforms import from_uniforms
 from stochcheck.spec import Partition
 

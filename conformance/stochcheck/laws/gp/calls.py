@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from stochcheck.evidence.precision import FLOAT64
-from stochcheck.laws.common.operations import NUDGE, distract, require_own_answers
+from stochcheck.laws.common.operations import distract, nudge, require_own_answers
 from stochcheck.laws.gp.cases import AIRY, ORDINARY, TIMESTAMPS, at_every_scale, is_costly
 from stochcheck.laws.gp.kernels import kernel_values
 from stochcheck.laws.gp.law import KERNEL_OPERATIONS, PARAMETERS, law
@@ -45,8 +44,7 @@ def successive_calls(subject: Subject, operation: str, **case: Any) -> Claims:
     first.kernel.require_within(subject.precision, first.X)
     for other in first.with_other_kernels() if operation in SOLVERS else ():
         distract(subject, operation, [other.arguments()[name] for name in PARAMETERS[operation]])
-    # Single precision allows more than a slight change would show.
-    for problem in _walk(first, NUDGE if subject.precision is FLOAT64 else 1.03):
+    for problem in _walk(first, nudge(subject.precision)):
         if operation in SOLVERS:
             yield from against_oracle(subject, operation, problem)
         else:
@@ -55,14 +53,14 @@ def successive_calls(subject: Subject, operation: str, **case: Any) -> Claims:
             yield kernel_values(answer, kernel, X1, X2)
 
 
-def _walk(problem: Problem, nudge: float) -> Iterator[Problem]:
+def _walk(problem: Problem, factor: float) -> Iterator[Problem]:
     """Problems of the same sizes, each one change from the last."""
     yield problem
     for name in ("lengthscale", "variance"):
-        problem = problem.but(kernel=replace(problem.kernel, **{name: getattr(problem.kernel, name) * nudge}))
+        problem = problem.but(kernel=replace(problem.kernel, **{name: getattr(problem.kernel, name) * factor}))
         yield problem
     # The noise is a twentieth of the variance, so it needs a larger step to show.
-    yield (problem := problem.but(noise=problem.noise * nudge**20))
+    yield (problem := problem.but(noise=problem.noise * factor**20))
     for name, unit in {
         "y": problem.deviation,
         "X": problem.kernel.lengthscale,
@@ -70,7 +68,7 @@ def _walk(problem: Problem, nudge: float) -> Iterator[Problem]:
     }.items():
         # The ends stay, since a key may hold no more of a long array than is printed.
         values = getattr(problem, name).copy()
-        values[len(values) // 3 : len(values) - len(values) // 3] += 2 * unit * (nudge - 1)
+        values[len(values) // 3 : len(values) - len(values) // 3] += 2 * unit * (factor - 1)
         yield (problem := problem.but(**{name: values}))
 
 

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from stochcheck.arrays import Floats
-from stochcheck.evidence.precision import FLOAT32, Precision
+from stochcheck.evidence.precision import Precision
 from stochcheck.evidence.tolerance import Comparison
+from stochcheck.laws.common.forms import FORMS, in_form, precision_of
 from stochcheck.laws.common.operations import require_refusal_of_invalid
 from stochcheck.laws.gp.cases import EXTREME
 from stochcheck.laws.gp.draws import Process, variances
@@ -23,14 +24,14 @@ from stochcheck.spec import RNG, Choice, Claims, Experiment, Space, Subject, dra
 NUMERICAL = (*KERNEL_OPERATIONS, *SOLVERS)
 POINTS = ("X", "X1", "X2", "Xtr", "Xte")
 
+ARRAYS = (*POINTS, "ytr")
+
 # Each form: the parameters that it applies to, and what it does to them.
-FORMS: dict[str, tuple[tuple[str, ...], Callable[[Floats], Any]]] = {
+ARRAY_FORMS: dict[str, tuple[tuple[str, ...], Callable[[Floats], Any]]] = {
     "1-D points": (POINTS, np.ravel),
-    "column of observations": (("ytr",), lambda y: y[:, None]),
-    "lists": ((*POINTS, "ytr"), np.ndarray.tolist),
-    "int64": ((*POINTS, "ytr"), lambda values: values.astype(np.int64)),
-    "int32": ((*POINTS, "ytr"), lambda values: values.astype(np.int32)),
-    "float32": ((*POINTS, "ytr"), lambda values: values.astype(np.float32)),
+    "column of observations": (("ytr",), FORMS["column"]),
+    "lists": (ARRAYS, FORMS["list"]),
+    **{name: (ARRAYS, FORMS[name]) for name in ("int64", "int32", "float32")},
 }
 
 IMPOSSIBLE = 14
@@ -80,7 +81,7 @@ FORM_CASES = Space(
     examples=[
         {"operation": operation, "form": form, "points": points, "targets": targets, "n": n}
         for operation, parameters in PARAMETERS.items()
-        for form, (names, _) in FORMS.items()
+        for form, (names, _) in ARRAY_FORMS.items()
         if set(names) & set(parameters)
         # Where sizes are equal, code can broadcast by accident.
         for points, targets, n in ((2, 2, 2), (5, 5, 5), (50, 4, 3))
@@ -89,23 +90,20 @@ FORM_CASES = Space(
 )
 
 
-@law.numerical(FORM_CASES, *PARAMETERS, level="strict", may_refuse=True, formula="; ".join(FORMS))
+@law.numerical(FORM_CASES, *PARAMETERS, level="strict", may_refuse=True, formula="; ".join(ARRAY_FORMS))
 def input_forms(subject: Subject, operation: str, form: str, points: int, targets: int, n: int) -> Claims:
     """Given points on a line as a 1-D array, observations as a column, lists, integers or single precision, every
     operation answers rightly or refuses. Single precision in allows single precision out."""
     kernel = operation.removesuffix("_kernel") if operation in KERNEL_OPERATIONS else "rbf"
-    problem, (names, convert) = _whole_numbers(kernel, points, targets), FORMS[form]
+    problem, (names, convert) = _whole_numbers(kernel, points, targets), ARRAY_FORMS[form]
     given: dict[str, Any] = problem.arguments() | {"n": n, "rng": RNG}
     answer = subject.call(
         operation, *(convert(given[name]) if name in names else given[name] for name in PARAMETERS[operation])
     )
-    precision = FLOAT32 if form == "float32" else subject.precision
     if operation in SAMPLERS:
         yield from _plausible_draws(Process.of(subject, operation, problem), _without_column(answer, 3), n)
     else:
-        yield from (
-            _coarsened(claim, precision, subject) for claim in _comparisons(operation, answer, problem, precision)
-        )
+        yield from in_form(form, subject, _comparisons(operation, answer, problem, precision_of(form, subject)))
 
 
 def _comparisons(operation: str, answer: Any, problem: Problem, precision: Precision) -> list[Comparison]:
@@ -115,10 +113,6 @@ def _comparisons(operation: str, answer: Any, problem: Problem, precision: Preci
     if operation in SOLVERS:
         return [likelihood(answer, problem.regression(precision))]
     return [kernel_values(answer, problem.kernel, problem.X, problem.targets)]
-
-
-def _coarsened(claim: Comparison, precision: Precision, subject: Subject) -> Comparison:
-    return replace(claim, conditioning=np.multiply(claim.conditioning, precision.eps / subject.precision.eps))
 
 
 def _without_column(answer: Any, axes: int) -> Floats:

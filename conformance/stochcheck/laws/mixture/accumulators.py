@@ -8,15 +8,15 @@ import numpy as np
 
 from stochcheck.arrays import Bools, Floats, Ints
 from stochcheck.evidence.tolerance import Comparison
+from stochcheck.families.counts import Categorical
+from stochcheck.families.shares import STRAY_SHARE
 from stochcheck.laws.mixture import drivers
 from stochcheck.laws.mixture.cases import ALONE, ENDS, each_family, models, varying
-from stochcheck.laws.mixture.counts import Categorical
 from stochcheck.laws.mixture.data import sample
 from stochcheck.laws.mixture.functions import logarithms
 from stochcheck.laws.mixture.law import Model, law
 from stochcheck.laws.mixture.objects import API, OBJECT, as_given, drive, score_claim
 from stochcheck.laws.mixture.oracle import Mixture, Step
-from stochcheck.laws.mixture.shares import STRAY_SHARE
 from stochcheck.laws.mixture.steps import CLIMB, CLIMBERS, OFF, STARTS, Climb, displace, no_lower
 from stochcheck.spec import Abstain, Case, Choice, Claims, Real, Space, Subject, close, holds, numbers
 from stochcheck.spec.space import Axis

@@ -1,13 +1,11 @@
 """What must hold of a call, whatever the model: at any size, after any other, and with no harm to its arguments."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from stochcheck.evidence.precision import FLOAT64
-from stochcheck.laws.common.operations import NUDGE, require_own_answers, require_unchanged_arguments
+from stochcheck.laws.common.operations import nudge, require_own_answers, require_unchanged_arguments
 from stochcheck.laws.mixture.cases import ALONE, DOCUMENTED, FEW_SETS, each_family, models, varying
 from stochcheck.laws.mixture.data import sample
 from stochcheck.laws.mixture.functions import comparison
@@ -84,8 +82,7 @@ def successive_calls(subject: Subject, operation: str, model: Model, layout: int
     however slightly, or in the rows."""
     first = Mixture.of(model).held_in(subject.precision)
     x, weights = sample(first, 16, False, 0.0, layout)
-    # Single precision allows more than a slight change would show.
-    walk = list(_walk(first, NUDGE if subject.precision is FLOAT64 else 1.03))
+    walk = list(_walk(first, nudge(subject.precision)))
     for right, rows in [*((one, x) for one in walk), (walk[-1], np.append(x[1:], x[1]))]:
         if operation == STEP:
             yield from against_formula(subject, right, rows, weights)
@@ -93,15 +90,12 @@ def successive_calls(subject: Subject, operation: str, model: Model, layout: int
             yield comparison(operation, subject.call(operation, right.plain(), rows), right.scores(rows), rows)
 
 
-def _walk(mixture: Mixture, nudge: float) -> Iterator[Mixture]:
+def _walk(mixture: Mixture, factor: float) -> Iterator[Mixture]:
     """Mixtures of the same families, each one change from the last."""
     yield mixture
     *others, last = mixture.components
     yield Mixture(mixture.weights[::-1], mixture.components)
-    for name, value in vars(last).items():
-        if isinstance(value, float):
-            last = replace(last, **{name: value + last.spread * (nudge - 1) if name == "mean" else value / nudge})
-            yield Mixture(mixture.weights[::-1], [*others, last])
+    yield from (Mixture(mixture.weights[::-1], [*others, moved]) for moved in last.nudged(factor))
 
 
 require_own_answers(law, without=["mixture_object"])

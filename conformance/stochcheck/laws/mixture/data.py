@@ -3,8 +3,9 @@
 import numpy as np
 
 from stochcheck.arrays import Floats, Ints
-from stochcheck.laws.mixture.continuous import Gaussian, Tweedie
-from stochcheck.laws.mixture.family import Family
+from stochcheck.families.continuous import Gaussian
+from stochcheck.families.family import Family
+from stochcheck.families.tweedie import Tweedie
 from stochcheck.laws.mixture.oracle import Mixture, Scores
 
 LEVELS = np.array([0.6, 0.03, 0.9, 1e-6, 0.3, 1 - 1e-7])
@@ -60,7 +61,7 @@ def sample(right: Mixture, rows: int, weighted: bool, outlier: float, layout: in
             levels[[0, -1]] = 0.002, 0.998  # Its middle quantiles may all be one value.
         values = _quantiles(one, levels)
         if isinstance(one, Tweedie) and _defined_at_zero(right):
-            values[: min(round(size * np.exp(-one.law.rate)), size - 3)] = 0.0
+            values[: min(round(size * np.exp(-one.rate)), size - 3)] = 0.0
         parts.append(values)
     x = np.concatenate(parts)
     if outlier:

@@ -20,7 +20,6 @@ from stochcheck.laws.mixture.cases import (
     models,
     varying,
 )
-from stochcheck.laws.mixture.continuous import Tweedie
 from stochcheck.laws.mixture.law import Model, law
 from stochcheck.laws.mixture.oracle import Mixture
 from stochcheck.spec import RNG, Case, Choice, Direction, Experiment, Partition, Real, Subject, View
@@ -43,8 +42,7 @@ SWITCHES: list[Case] = [
 
 def sampler(subject: Subject, model: Model, **_: object) -> Sampler:
     right = Mixture.of(model).held_in(subject.precision)
-    # A plain Tweedie sampler spends a unit on each jump.
-    cost = 1 + sum(weight * (3 + one.law.rate) for weight, one in right.present if isinstance(one, Tweedie))
+    cost = 1 + sum(weight * (3 + one.terms) for weight, one in right.present if one.terms)
     # Repeats are counted in every cell but the outermost, so they cannot be judged with an atom in the middle.
     inner_atom = right.support[0] < 0 and right.has_atom(subject.precision)
     return Sampler(

@@ -11,11 +11,12 @@ from stochcheck.arrays import Floats, Ints
 from stochcheck.evidence.partition import BINS, Partition, levels
 from stochcheck.evidence.precision import Precision
 from stochcheck.evidence.tolerance import ROUNDINGS
-from stochcheck.laws.mixture.continuous import Exponential, Gamma, Gaussian, LogNormal, Tweedie, Weibull
-from stochcheck.laws.mixture.counts import Binomial, Categorical, Geometric, Poisson
-from stochcheck.laws.mixture.family import Family
+from stochcheck.families.continuous import Exponential, Gamma, Gaussian, LogNormal, Weibull
+from stochcheck.families.counts import Binomial, Categorical, Geometric, Poisson
+from stochcheck.families.family import Family
+from stochcheck.families.shares import Estimate, Shares
+from stochcheck.families.tweedie import Tweedie
 from stochcheck.laws.mixture.law import Model
-from stochcheck.laws.mixture.shares import Estimate, Shares
 from stochcheck.spec import Abstain
 
 FAMILIES: dict[str, type[Family]] = {
@@ -158,9 +159,7 @@ class Mixture:
         return below, above
 
     def floor(self, precision: Precision) -> float:
-        """Below this a positive draw may underflow, and so cannot be told from 0."""
-        scales = [one.law.scale if isinstance(one, Tweedie) else getattr(one, "scale", 1) for one in self.components]
-        return precision.tiny * max(1.0, *scales)
+        return max(one.floor(precision) for one in self.components)
 
     def has_atom(self, precision: Precision) -> bool:
         """Whether correct draws of a continuous mixture can be exactly 0, as a Tweedie's or by underflow."""

@@ -8,6 +8,9 @@ import numpy as np
 
 from stochcheck.arrays import Floats
 from stochcheck.evidence.tolerance import Comparison
+from stochcheck.families.counts import Categorical
+from stochcheck.families.family import Family
+from stochcheck.families.shares import Shares
 from stochcheck.laws.mixture.answers import read_model
 from stochcheck.laws.mixture.cases import (
     AXES,
@@ -25,13 +28,10 @@ from stochcheck.laws.mixture.cases import (
     models,
     varying,
 )
-from stochcheck.laws.mixture.counts import Categorical
 from stochcheck.laws.mixture.data import NORMALISED, sample
-from stochcheck.laws.mixture.family import Family
 from stochcheck.laws.mixture.functions import logarithms
 from stochcheck.laws.mixture.law import EM, Model, law
 from stochcheck.laws.mixture.oracle import Mixture, Step
-from stochcheck.laws.mixture.shares import Shares
 from stochcheck.spec import Abstain, Case, Choice, Claims, Integer, Real, Subject, close
 from stochcheck.spec.space import Axis
 from stochcheck.subjects.faults import Raised

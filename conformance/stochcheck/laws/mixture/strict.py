@@ -1,14 +1,12 @@
 """Extreme parameters, other forms of input, rows that nothing supports, and invalid models."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from stochcheck.arrays import Floats
 from stochcheck.evidence.precision import FLOAT32
-from stochcheck.evidence.tolerance import Comparison
+from stochcheck.laws.common.forms import FORMS, in_form, precision_of
 from stochcheck.laws.common.operations import require_refusal_of_invalid, unless_nan
 from stochcheck.laws.mixture.cases import (
     CONTINUOUS,
@@ -42,13 +40,7 @@ EXTREME: dict[str, Axis] = {
 
 FAR_SCALES: list[Case] = [{"families": "gaussian", "components": 2, "scale": scale} for scale in (1e-50, 1e-12, 1e50)]
 
-FORMS: dict[str, Callable[[Floats], Any]] = {
-    "list": lambda values: values.tolist(),
-    "column": lambda values: values[:, None],
-    "int64": lambda values: values.astype(np.int64),
-    "int32": lambda values: values.astype(np.int32),
-    "float32": lambda values: values.astype(np.float32),
-}
+ROW_FORMS = ("list", "column", "int64", "int32", "float32")
 
 
 @law.numerical(
@@ -95,11 +87,11 @@ def extreme_draws(subject: Subject, model: Model) -> Experiment:
     models(
         ("gaussian", "gaussian", HETEROGENEOUS, "poisson + geometric"),
         0.4,
-        [{"form": form, "operation": operation} for form in FORMS for operation in OPERATIONS],
+        [{"form": form, "operation": operation} for form in ROW_FORMS for operation in OPERATIONS],
         # Whole numbers resolve data on this scale, and their squares overflow 32 bits.
         scale=Real(2e4, 1e6, plain=1e5),
         shape=Real(1, 50, plain=3.0),
-        form=Choice(list(FORMS)),
+        form=Choice(ROW_FORMS),
         operation=Choice(OPERATIONS),
     ),
     *OPERATIONS,
@@ -111,21 +103,16 @@ def input_forms(subject: Subject, operation: str, model: Model, form: str, layou
     column's answer may keep the extra axis, and single precision in allows single precision out."""
     right = Mixture.of(model)
     x = np.ceil(sample(right, 30, False, 0.0, layout)[0]).astype(np.float32).astype(float)
-    precision = FLOAT32 if form == "float32" else subject.precision
     if operation == STEP:
         ones = np.ones(len(x))
-        step = right.step(x, ones, precision)
+        step = right.step(x, ones, precision_of(form, subject))
         after = stepped(subject, right, step, FORMS[form](x), ones if form == "column" else FORMS[form](ones))
         claims = list(step_claims(after, right, step))
     else:
         answer = numbers(subject.call(operation, model, FORMS[form](x)), None)
         kept_axis = form == "column" and answer.ndim == 2 + (operation == "mixture_posterior") and answer.shape[1] == 1
         claims = [comparison(operation, answer[:, 0] if kept_axis else answer, right.scores(x), x)]
-    yield from (_at_precision(claim, precision.eps / subject.precision.eps) for claim in claims)
-
-
-def _at_precision(claim: Comparison, coarser: float) -> Comparison:
-    return replace(claim, conditioning=coarser * np.maximum(claim.conditioning, claim.scale))
+    return in_form(form, subject, claims)
 
 
 @law.numerical(

@@ -1,10 +1,10 @@
-"""The Tweedie parameters that are tried, and the points at which functions are evaluated."""
+"""The Tweedie parameters that are tried."""
 
 import numpy as np
 
-from stochcheck.arrays import Floats, Ints
+from stochcheck.arrays import Floats
+from stochcheck.families.tweedie import Tweedie
 from stochcheck.laws.tweedie.law import EXAMPLE
-from stochcheck.laws.tweedie.oracle import Tweedie
 from stochcheck.spec import Case, Choice, Integer, Layout, Real, Space
 
 
@@ -46,6 +46,8 @@ EXTREME = Space(
         "p": Real(1.0001, 1.9999, plain=1.5, spacing="ends", switches=(1.001, 1.999)),
         "rate": Real(1e-12, 1e8, plain=2.0),
     },
+    # Libraries change method near the ends of p. A sweep seldom meets that with the other parameters ordinary.
+    examples=[{"p": p, "rate": 20.0} for p in (1.0001, 1.9999)],
     derive=_dispersion_or_rate,
     density=0.5,
 )
@@ -65,17 +67,6 @@ MANY_ROWS = Space(
 )
 FEW_ROWS = MANY_ROWS.but(rows=Integer(2, 5), rate=Real(0.2, 10, plain=1.0))
 
-QUANTILES = np.array([1e-9, 1e-6, 1e-4, 0.002, 0.02, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.98, 0.999, 1 - 1e-5])
-
-
-def points(tweedie: Tweedie) -> Floats:
-    """Values of y from 0 to about the 1 - 1e-9 quantile, in no order, with the mean and far smaller values."""
-    spread = [tweedie.near_quantiles(QUANTILES), tweedie.at_exponents(np.array([3.0, 8, 12, 15, 17]), +1)]
-    y = np.concatenate([*spread, tweedie.mu * np.array([1e-6, 1e-3, 0.1, 0.5, 2])])
-    y = np.array([float(f"{value:.8g}") for value in y[y > 1e-30 * tweedie.mu]])
-    y = y[~(tweedie.tails(y)[1] < 1e-9)]
-    return np.concatenate([[tweedie.mu], y[::2], [0.0], y[1::2][::-1]])
-
 
 def differing_laws(mu: float, phi: float, p: float, varying: str, steps: Floats) -> list[Tweedie]:
     """Laws that differ in the named parameters. A step from 0 to 1 raises the mean up to 200 times, but less
@@ -87,12 +78,3 @@ def differing_laws(mu: float, phi: float, p: float, varying: str, steps: Floats)
         # Dispersion falls as the mean rises, so that every row keeps a rate at least as high as the first.
         laws.append(Tweedie(row_mu, phi / (1 + step) if "phi" in varying else phi, float(row_p)))
     return laws
-
-
-def row_arguments(laws: list[Tweedie], rows: Ints, varying: str) -> list[Floats | float]:
-    """mu, phi and p for those rows of the laws: an array where it varies, and a scalar where it does not."""
-    named = varying.replace(",", "").split()
-    return [
-        np.array([getattr(law, name) for law in laws])[rows] if name in named else getattr(laws[0], name)
-        for name in ("mu", "phi", "p")
-    ]

@@ -6,14 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from stochcheck.evidence.partition import BINS, probability_slack
-from stochcheck.laws.common.sampler import Sampler, require_of_sampler
+from stochcheck.families.tweedie import Tweedie
+from stochcheck.laws.common.sampler import OVERHEAD, Sampler, require_of_sampler
 from stochcheck.laws.tweedie.cases import DRAWS, TEXTBOOK, rates
 from stochcheck.laws.tweedie.law import law
-from stochcheck.laws.tweedie.oracle import Tweedie
-from stochcheck.spec import RNG, Average, Case, Direction, Experiment, Integer, Partition, Sample, Subject, View
-
-OVERHEAD = 4.0
-"""A plain sampler spends a unit on each jump. This much more keeps low rates from taking all the draws."""
+from stochcheck.spec import Average, Case, Direction, Experiment, Integer, Partition, Sample, Subject, View
 
 FEWEST_DRAWS, MOST_DRAWS, BEST_SPENT = 1 / 30, 1.15, 0.018
 """Draws for each unit of a case's work, and the information in one draw at which a case gets the most. Under the
@@ -33,16 +30,7 @@ SHARED = Sample("draws", CASES, effort=14, weight=_weight)
 
 
 def sampler(subject: Subject, mu: float, phi: float, p: float, cells: int = 32, **_: object) -> Sampler:
-    right = Tweedie(mu, phi, p)
-    return Sampler(
-        subject,
-        "tweedie_rng",
-        lambda n: (mu, phi, p, n, RNG),
-        lambda: right.partition(subject.precision, cells),
-        cost=OVERHEAD + right.rate,
-        support=(0, np.inf),
-        neighbours=lambda n: [(mu / 2, phi, p, n, RNG), (mu, 2 * phi, p, n, RNG), (mu, phi, (p + 1.4) / 2, n, RNG)],
-    )
+    return Sampler.of(subject, "tweedie_rng", Tweedie(mu, phi, p), cells)
 
 
 def score(name: str, right: Tweedie, partition: Partition) -> Direction:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from stochcheck.laws.tweedie.oracle import Tweedie
+from stochcheck.families.tweedie import Tweedie
 from stochcheck.spec import RNG, Law, Mixup, Operation
 
 EXAMPLE = {"mu": 3.0, "phi": 1.5, "p": 1.6}

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from stochcheck.families.tweedie import Tweedie
 from stochcheck.laws.tweedie.law import law
-from stochcheck.laws.tweedie.oracle import Tweedie
 from stochcheck.picture import Axis, Panel, Picture, histogram, mark
 from stochcheck.spec import RNG, Subject, draws
 

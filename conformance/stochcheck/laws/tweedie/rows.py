@@ -7,13 +7,12 @@ import numpy as np
 
 from stochcheck.arrays import Floats
 from stochcheck.evidence.tolerance import Level
-from stochcheck.laws.common.sampler import CALL_COST, LARGE_CALL_COST
-from stochcheck.laws.tweedie.cases import FEW_ROWS, MANY_ROWS, VARYING, differing_laws, row_arguments
-from stochcheck.laws.tweedie.draws import OVERHEAD
-from stochcheck.laws.tweedie.functions import EACH_FUNCTION, at_each_end, most_points
+from stochcheck.laws.common.functions import by_row, row_arguments
+from stochcheck.laws.common.sampler import CALL_COST, LARGE_CALL_COST, OVERHEAD
+from stochcheck.laws.common.univariate import at_each_end, visiting
+from stochcheck.laws.tweedie.cases import FEW_ROWS, MANY_ROWS, VARYING, differing_laws
 from stochcheck.laws.tweedie.law import FUNCTIONS, law
-from stochcheck.laws.tweedie.oracle import Tweedie
-from stochcheck.spec import RNG, Claims, Experiment, Space, Subject, View, close, draws, numbers
+from stochcheck.spec import RNG, Case, Claims, Experiment, Space, Subject, View, draws
 from stochcheck.subjects.faults import Raised
 
 DISTINCT_ROWS = 11
@@ -24,39 +23,8 @@ FEW, TRIES_BEFORE_REFUSAL = 5, 20
 def per_row(
     subject: Subject, operation: str, mu: float, phi: float, p: float, varying: str, rows: int, layout: int
 ) -> Claims:
-    rng = np.random.default_rng(layout)
-    distinct = min(rows, DISTINCT_ROWS)
-    rows = max(distinct, min(rows, most_points(operation, Tweedie(mu, phi, p).rate)))
-    laws = differing_laws(mu, phi, p, varying, rng.permutation(np.linspace(0, 1, distinct)))
-    levels = rng.uniform(0.3, 0.98, distinct)
-    y = np.array([one.near_quantiles(level) for one, level in zip(laws, levels, strict=True)])
-    if distinct > 2:
-        y[-1] = 0
-    if distinct > 4:
-        # Equal inputs need not have equal answers. The lesser y is in the core range of both its rows.
-        y[-2], y[:2], levels[1] = 0, y[:2].min(), levels[0]
-    levels = np.minimum(levels, [one.highest_level(subject.precision) for one in laws])
-    at = levels if operation == "tweedie_ppf" else y
-    order = np.concatenate([np.arange(distinct), rng.integers(distinct, size=rows - distinct)])
-    alone = np.array(
-        [numbers(subject.call(operation, at[[i]], one.mu, one.phi, one.p), ()) for i, one in enumerate(laws)]
-    )
-    together = numbers(subject.call(operation, at[order], *row_arguments(laws, order, varying)), order.shape)
-    if operation == "tweedie_ppf":
-        # A quantile is judged through the distribution function.
-        together = together.copy()
-        for i, one in enumerate(laws):
-            answers, inverse = np.unique(np.append(together[order == i], alone[i]), return_inverse=True)
-            reached = np.where(answers >= 0, one.tails(answers)[0], np.nan)[inverse]
-            together[order == i], alone[i] = reached[:-1], reached[-1]
-    # Each of the two answers may use its whole tolerance.
-    scale = 2 * np.maximum(1, np.abs(alone))
-    logs = alone * (operation == "tweedie_logpdf")
-    conditioning = 2 * np.array([one.log_conditioning(y[i], logs[i]) for i, one in enumerate(laws)])
-    inputs = {"row": np.arange(rows), "input": at[order], "mu": np.array([one.mu for one in laws])[order]}
-    yield close(
-        f"{operation} by row", together, alone[order], scale=scale[order], conditioning=conditioning[order], at=inputs
-    )
+    steps = np.random.default_rng(layout).permutation(np.linspace(0, 1, min(rows, DISTINCT_ROWS)))
+    return by_row(subject, operation, differing_laws(mu, phi, p, varying, steps), varying, rows, layout)
 
 
 def per_row_draws(
@@ -100,13 +68,12 @@ def per_row_draws(
 
 
 def _declare(cases: Space, suffix: str, level: Level, rows: str) -> None:
-    each_way = [{"operation": name, "varying": varying} for name in FUNCTIONS for varying in VARYING.values]
+    each_way: list[Case] = [{"varying": varying} for varying in VARYING.values]
     lowest = cases.axes["rate"].landmarks()[0]
     each_way += [end | {"layout": 1} for end in at_each_end(cases, "mu", "rate")]
     law.numerical(
         replace(
-            cases.but(density=0.05, operation=EACH_FUNCTION),
-            examples=each_way,
+            visiting(cases, FUNCTIONS, 0.05, each_way),
             # Many libraries refuse a p for each row, so a quick run keeps the plainest form too.
             costly=lambda case: case["varying"] in VARYING.values[1:-1] or case["mu"] != 1 or case["rate"] > 10,
         ),

@@ -1,7 +1,9 @@
 """The Tweedie law, summed term by term over the number of jumps."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any, Self
 
 import numpy as np
 from scipy.special import gammaincc, gammaincinv, logsumexp
@@ -10,7 +12,9 @@ from stochcheck.arrays import Floats
 from stochcheck.evidence.partition import BINS, Partition, levels
 from stochcheck.evidence.precision import Precision
 from stochcheck.evidence.tolerance import ROUNDINGS
-from stochcheck.laws.common.special import gamma_below, log_gamma_density, log_poisson
+from stochcheck.families.family import QUANTILES, Family
+from stochcheck.families.shares import Shares
+from stochcheck.families.special import gamma_below, log_gamma_density, log_poisson
 from stochcheck.spec import Abstain
 
 LARGEST_SHAPE = 2e6
@@ -20,17 +24,22 @@ ROUNDINGS_OF_A_TERM = 12
 """Each large term is a count times a logarithm, or a log-Gamma, made in a few operations of an ulp or two each. With
 the usual 64, a distribution function in single precision could be anything at all from a rate of 2,000."""
 
+SHORT_SERIES = 200
+"""Up to this many likely jumps a mixture sums the series from its first term, and loses at most four digits."""
+
 UNDERFLOW = 760.0
 """A tail whose Chernoff bound is below exp(-UNDERFLOW) is 0 in doubles."""
 
 
 @dataclass(frozen=True)
-class Tweedie:
+class Tweedie(Family):
     mu: float
     phi: float
     p: float
 
-    @cached_property
+    fixed = ("p",)
+
+    @property
     def rate(self) -> float:
         return float(self.mu ** (2 - self.p) / (self.phi * (2 - self.p)))
 
@@ -47,12 +56,42 @@ class Tweedie:
         return float(self.phi * self.mu**self.p)
 
     @property
+    def spread(self) -> float:
+        return float(np.sqrt(self.variance))
+
+    @property
+    def terms(self) -> float:
+        return self.rate
+
+    def admits(self, x: Floats) -> Any:
+        return x >= 0
+
+    def mapped(self, factor: float, shift: float) -> Self:
+        return replace(self, mu=self.mu * factor, phi=self.phi * factor ** (2 - self.p))
+
+    def matched(self, rows: Shares) -> Self:
+        mean, variance = (float(one.value) for one in rows.moments(rows.x, rows.x))
+        return replace(self, mu=mean, phi=variance / mean**self.p)
+
+    def strides(self, factor: float) -> Iterator[Self]:
+        """Towards a rate of 1, at which rounding hides least."""
+        step = 16.0 if self.rate > 1 else 1 / 16
+        yield replace(self, phi=self.phi * step)
+        yield replace(self, mu=self.mu / step, phi=self.phi * step)
+
+    def neighbours(self) -> list[Self]:
+        return [replace(self, mu=self.mu / 2), replace(self, phi=2 * self.phi), replace(self, p=(self.p + 1.4) / 2)]
+
+    def finest_feature(self, x: float) -> float:
+        """The deviation of one Gamma term."""
+        return float(np.sqrt(x * self.scale))
+
+    @property
     def parameter_conditioning(self) -> float:
         """The relative change in the rate, shape or scale, in units of eps, from rounding mu, phi and p."""
         return float(2 * abs(np.log(self.mu)) + 2 / (2 - self.p) + 2 / (self.p - 1))
 
     def conditioning(self, y: Floats) -> Floats:
-        """How far rounding can move the log-density at y, from the sizes of the terms that cancel in it."""
         jumps = self._likeliest_jumps(y) + 1
         shapes = jumps * (1 + self.shape)
         logarithms = np.abs(np.log(np.where(y > 0, y, self.scale) / self.scale)) + np.log(shapes) + abs(np.log(self.mu))
@@ -61,16 +100,13 @@ class Tweedie:
         return bound
 
     def log_conditioning(self, y: Floats, logs: Floats) -> Floats:
-        """The same, given the log-density or the log of a tail.
-
-        Near p = 1, and away from a whole number of jumps, that logarithm is in proportion to the shape of a jump.
-        Rounding p moves the shape by up to eps / (p - 1) of itself.
-        """
+        """Near p = 1, and away from a whole number of jumps, the logarithm is in proportion to the shape of a jump.
+        Rounding p moves the shape by up to eps / (p - 1) of itself."""
         bound: Floats = self.conditioning(y) + np.abs(logs) / (self.p - 1) * ROUNDINGS_OF_A_TERM / ROUNDINGS
         return bound
 
     def tail_conditioning(self, y: Floats) -> Floats:
-        """How far rounding can move a probability. It scales the terms, whose weights sum to P(Y > 0)."""
+        """Rounding scales the terms, whose weights sum to P(Y > 0)."""
         bound: Floats = self.conditioning(y) * -np.expm1(-self.rate)
         return bound
 
@@ -91,6 +127,20 @@ class Tweedie:
             result[positive] = logsumexp(log_weights + densities, axis=1)
         return result
 
+    def _score(self, x: Floats) -> tuple[Floats, Floats]:
+        """For a mixture's many rows. Each term is its value at mu times a power of x / mu, so they share the work."""
+        log_density, likeliest = np.empty(len(x)), self._likeliest_jumps(x)
+        if (short := (x > 0) & (likeliest < SHORT_SERIES)).any():
+            most, logs = likeliest[short].max(), np.log(x[short] / self.mu)
+            jumps = np.arange(1, most + 9 * np.sqrt(most) + 15)
+            at_mu = log_poisson(jumps, self.rate) + log_gamma_density(self.mu, jumps * self.shape, self.scale)
+            terms = at_mu[:, None] + np.outer(jumps * self.shape - 1, logs)
+            peak = terms.max(axis=0)
+            total = np.exp(np.maximum(terms - peak, -60)).sum(axis=0)
+            log_density[short] = peak + np.log(total) - (x[short] - self.mu) / self.scale
+        log_density[~short] = self.logpdf(x[~short])
+        return log_density, self.conditioning(x)
+
     def tails(self, y: Floats) -> tuple[Floats, Floats]:
         """P(Y <= y) and P(Y > y). The sum is for the side away from the mean, whose terms do not cancel."""
         lower = y < self.mu
@@ -108,37 +158,39 @@ class Tweedie:
         return np.where(y < 0, 0.0, below), np.where(y < 0, 1.0, np.maximum(above, 0))
 
     def at_exponents(self, exponents: Floats, side: int) -> Floats:
-        """About where the upper (+1) or lower (-1) tail has fallen to exp(-exponent), if it does."""
         logs = np.geomspace(1e-2 / np.sqrt(1 + self.rate), 600, 160)
         reached = np.maximum.accumulate(np.maximum(self._chernoff(np.exp(side * logs)), 1e-300))
         exponents = exponents[exponents < 0.999 * reached[-1]]
         found: Floats = self.mu * np.exp(side * np.exp(np.interp(np.log(exponents), np.log(reached), np.log(logs))))
         return found
 
-    def near_quantiles(self, cumulative: Floats) -> Floats:
+    def near_quantiles(self, levels: Floats) -> Floats:
         """Quantiles of the Gamma law that has the mean and variance of the positive part."""
         positive = -np.expm1(-self.rate)
         mean = self.mu / positive
         variance = self.variance / positive - mean**2 * np.exp(-self.rate)
-        quantiles: Floats = gammaincinv(mean**2 / variance, cumulative) * variance / mean
+        quantiles: Floats = gammaincinv(mean**2 / variance, levels) * variance / mean
         return quantiles
 
-    def floor(self, precision: Precision) -> float:
-        """Below this a sum of jumps may underflow, and so cannot be told from the atom."""
-        return precision.tiny * max(1.0, self.scale)
+    @lru_cache(maxsize=16)  # noqa: B019 (a member is a few numbers)
+    def points(self) -> Floats:
+        """With 0, the mean and far smaller values."""
+        spread = [self.near_quantiles(QUANTILES), self.at_exponents(np.array([3.0, 8, 12, 15, 17]), +1)]
+        y = np.concatenate([*spread, self.mu * np.array([1e-6, 1e-3, 0.1, 0.5, 2])])
+        y = np.array([float(f"{value:.8g}") for value in y[y > 1e-30 * self.mu]])
+        y = y[~(self.tails(y)[1] < 1e-9)]
+        return np.concatenate([[self.mu], y[::2], [0.0], y[1::2][::-1]])
 
     def candidates(self, cells: int) -> Floats:
-        """Points that are spread over the law like its quantiles, well into both tails."""
         exponents = np.arange(1.0, 18, 1.0 if cells > 32 else 2.0)
         far = [self.at_exponents(exponents, side) for side in (-1, 1)]
         return np.concatenate([self.near_quantiles(levels(cells, 24 if cells > 32 else 12)), *far])
 
+    @lru_cache(maxsize=1024)  # noqa: B019 (the checks of one sample ask in turn)
     def partition(self, precision: Precision, cells: int = BINS) -> Partition:
         if self.rate * self.shape > LARGEST_SHAPE / 2:
             raise Abstain("the total Gamma shape is too large for its incomplete Gamma function")
-        floor, candidates = self.floor(precision), self.candidates(cells)
-        atom = [floor] if self.tails(np.array([floor]))[0] > 1e-9 else []
-        return Partition.of(self.tails, candidates[candidates > floor], precision, cells=cells, keep=atom)
+        return super().partition(precision, cells)
 
     def _chernoff(self, ratio: Floats) -> Floats:
         """The tail beyond `ratio` times the mean is at most exp(-this): half the scaled deviance."""

@@ -1,4 +1,4 @@
-"""The six continuous families."""
+"""The continuous families that have closed forms."""
 
 import math
 from dataclasses import dataclass, replace
@@ -8,13 +8,9 @@ import numpy as np
 from scipy.special import digamma, gamma, gammainc, gammaincc, gammaincinv, ndtr, ndtri, zeta
 
 from stochcheck.arrays import Floats
-from stochcheck.laws.common.special import log_gamma_density, log_poisson
-from stochcheck.laws.mixture.family import Family
-from stochcheck.laws.mixture.shares import Estimate, Shares
-from stochcheck.laws.tweedie import oracle as compound
-
-SHORT_SERIES = 200
-"""Up to this many likely jumps a Tweedie series is summed from its first term, and loses at most four digits."""
+from stochcheck.families.family import Family
+from stochcheck.families.shares import Estimate, Shares
+from stochcheck.families.special import log_gamma_density
 
 
 def _power_towards_zero(shape: float, scale: float) -> float:
@@ -193,52 +189,3 @@ class Weibull(Family):
 
     def mapped(self, factor: float, shift: float) -> Self:
         return replace(self, scale=self.scale * factor)
-
-
-@dataclass(frozen=True)
-class Tweedie(Family):
-    mu: float
-    phi: float
-    p: float
-
-    fixed = ("p",)
-
-    @property
-    def law(self) -> compound.Tweedie:
-        return compound.Tweedie(self.mu, self.phi, self.p)
-
-    @property
-    def spread(self) -> float:
-        return math.sqrt(self.law.variance)
-
-    def admits(self, x: Floats) -> Any:
-        return x >= 0
-
-    def _score(self, x: Floats) -> tuple[Floats, Floats]:
-        law, log_density = self.law, np.empty(len(x))
-        likeliest = law.rate * (x / self.mu) ** (2 - self.p)
-        if (short := (x > 0) & (likeliest < SHORT_SERIES)).any():
-            # Each term is its value at mu times a power of x / mu, so all rows share the costly part.
-            most, logs = likeliest[short].max(), np.log(x[short] / self.mu)
-            jumps = np.arange(1, most + 9 * np.sqrt(most) + 15)
-            at_mu = log_poisson(jumps, law.rate) + log_gamma_density(self.mu, jumps * law.shape, law.scale)
-            terms = at_mu[:, None] + np.outer(jumps * law.shape - 1, logs)
-            peak = terms.max(axis=0)
-            total = np.exp(np.maximum(terms - peak, -60)).sum(axis=0)
-            log_density[short] = peak + np.log(total) - (x[short] - self.mu) / law.scale
-        log_density[~short] = law.logpdf(x[~short])
-        return log_density, law.conditioning(x)
-
-    def tails(self, x: Floats) -> tuple[Floats, Floats]:
-        return self.law.tails(x)
-
-    def near_quantiles(self, levels: Floats) -> Floats:
-        """Those of the positive part."""
-        return self.law.near_quantiles(levels)
-
-    def matched(self, rows: Shares) -> Self:
-        mean, variance = (float(one.value) for one in rows.moments(rows.x, rows.x))
-        return replace(self, mu=mean, phi=variance / mean**self.p)
-
-    def mapped(self, factor: float, shift: float) -> Self:
-        return replace(self, mu=self.mu * factor, phi=self.phi * factor ** (2 - self.p))

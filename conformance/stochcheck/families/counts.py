@@ -9,9 +9,9 @@ import numpy as np
 from scipy.special import betainc, gammainc, gammaincc, ndtri, xlog1py
 
 from stochcheck.arrays import Floats
-from stochcheck.laws.common.special import log_poisson
-from stochcheck.laws.mixture.family import Family
-from stochcheck.laws.mixture.shares import Estimate, Shares
+from stochcheck.families.family import Family
+from stochcheck.families.shares import Estimate, Shares
+from stochcheck.families.special import log_poisson
 
 
 @dataclass(frozen=True)
