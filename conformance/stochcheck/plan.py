@@ -26,6 +26,10 @@ class Profile:
     thorough: bool = True
     """Whether to try the costly examples, and every landmark however many there are."""
 
+    @property
+    def climbing_steps(self) -> int:
+        return self.thorough * self.numerical_cases // 2
+
 
 PROFILES: dict[ProfileName, Profile] = {
     "quick": Profile(numerical_cases=12, statistical_cases=6, work=1e6, minutes=1, thorough=False),

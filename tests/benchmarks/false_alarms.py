@@ -105,7 +105,9 @@ def real_checks(trials):
         runner = Runner(Plan(profile="quick"), CATALOGUE, connection)
         for check in CATALOGUE.select((), "strict"):
             # A large call is a million draws whatever the budget, and its views are those of other checks.
-            cases = runner.cases(check) if check.kind == "statistical" and "large" not in check.id else []
+            cases = (
+                runner.cases(runner.planned(check)) if check.kind == "statistical" and "large" not in check.id else []
+            )
             for trial in range(trials if cases else 0):
                 total += 1
                 for alpha in LEVELS:

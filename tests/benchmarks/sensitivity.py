@@ -10,7 +10,6 @@ import argparse
 import secrets
 from fnmatch import fnmatch
 
-from stochcheck.engine.cases.planning import PlannedCheck
 from stochcheck.engine.runner import Runner
 from stochcheck.engine.trials.loop import try_cases
 from stochcheck.plan import Plan, Rerun
@@ -50,10 +49,8 @@ def caught(connection, operation, patterns, profile):
     ]
     for check_id in dict.fromkeys(check.id for pattern in patterns for check in drawn if fnmatch(check.id, pattern)):
         check = CATALOGUE.checks[check_id]
-        cases = runner.cases(check)
-        conditions = Rerun(
-            stream="main", work=runner.case_work(PlannedCheck(check, runner.plan, CATALOGUE)), sweep=True
-        )
+        cases = runner.cases(runner.planned(check))
+        conditions = Rerun(stream="main", work=runner.case_work(runner.planned(check)), sweep=True)
         with runner.steady():
             if any(finding.evidence for finding in try_cases(runner.context(check, conditions), cases).findings):
                 return True

@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from stochcheck.engine.cases.planning import PlannedCheck
-from stochcheck.engine.cases.vetting import vet
 from stochcheck.engine.runner import Runner
 from stochcheck.engine.trials.loop import try_cases
+from stochcheck.gate.vetting import vet
 from stochcheck.laws import catalogue
 from stochcheck.plan import Plan, Rerun, within
 from stochcheck.report import summary

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 import stochcheck
-from stochcheck.engine.replay import opened
 from stochcheck.engine.timing.fitting import Allotment
 from stochcheck.gate.comparing import compare
+from stochcheck.gate.replay import opened
 from stochcheck.report import wording
 from stochcheck.subjects.in_process import InProcess
 from stochcheck.subjects.pace import Pace

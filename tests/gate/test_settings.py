@@ -3,9 +3,9 @@ from pathlib import Path
 import pytest
 
 from stochcheck.engine.cases.planning import PlannedCheck
-from stochcheck.engine.cases.vetting import vet
 from stochcheck.errors import UsageError
 from stochcheck.gate import settings
+from stochcheck.gate.vetting import vet
 from stochcheck.laws import catalogue
 from stochcheck.plan import Plan
 from tests.gate.project import SETTINGS

@@ -7,10 +7,10 @@ import pytest
 
 from stochcheck.engine import seeds
 from stochcheck.engine.cases.planning import PlannedCheck
-from stochcheck.engine.cases.vetting import vet
-from stochcheck.engine.replay import opened
-from stochcheck.engine.runner import Runner
 from stochcheck.gate import editing, regions, settings
+from stochcheck.gate.replay import opened
+from stochcheck.gate.runner import Gate
+from stochcheck.gate.vetting import vet
 from stochcheck.laws import catalogue
 from stochcheck.plan import Plan, Waiver
 
@@ -24,7 +24,7 @@ def across_seeds(count):
     plan = settings.set_up(settings.find()).plan
     with opened(plan) as first:
         for seed in range(100, 100 + count):
-            runner = Runner(plan.model_copy(update={"seed": seed}), first.catalogue, first.source)
+            runner = Gate(plan.model_copy(update={"seed": seed}), first.catalogue, first.source)
             yield from map(runner.run, runner.catalogue.select(plan.only, plan.level))
 
 
@@ -78,8 +78,8 @@ def test_splits_share_the_level_and_no_stream(project, monkeypatch):
     )
     Path("stochcheck-cases.jsonl").write_text(json.dumps({"check": "wait.location", "case": {"rate": 1.0}}))
     levels, streams = [], []
-    context, derive = Runner.context, seeds.derive
-    monkeypatch.setattr(Runner, "context", lambda *given: levels.append(made := context(*given)) or made)
+    context, derive = Gate.context, seeds.derive
+    monkeypatch.setattr(Gate, "context", lambda *given: levels.append(made := context(*given)) or made)
     monkeypatch.setattr(seeds, "derive", lambda *name: streams.append(json.dumps(name)) or derive(*name))
     project.run("--only", "wait.location")
     assert len(levels) == 6

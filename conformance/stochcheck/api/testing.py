@@ -16,11 +16,11 @@ import pytest
 
 from stochcheck.api.arguments import Config, is_object, set_up, surroundings, with_attributes
 from stochcheck.api.patches import Watch
-from stochcheck.engine.outline import Outline, outline
-from stochcheck.engine.replay import opened
-from stochcheck.engine.runner import Runner
 from stochcheck.errors import UsageError
 from stochcheck.executors import session
+from stochcheck.executors.outline import Outline, outline
+from stochcheck.gate.replay import opened
+from stochcheck.gate.runner import Gate
 from stochcheck.gate.settings import SEED_VARIABLE, Setup
 from stochcheck.laws import catalogue
 from stochcheck.report import files, wording
@@ -85,7 +85,7 @@ def as_tests(
 class _Bench:
     """One subject, started when its first item runs and kept until pytest ends."""
 
-    runner: Runner
+    runner: Gate
     outlined: Outline
 
     def __init__(self, setup: Setup, watch: Watch) -> None:

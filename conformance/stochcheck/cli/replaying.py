@@ -19,7 +19,7 @@ def replay(
     It starts the subject that the report names, so replay only reports that you trust.
     Exit status: 0 all now pass; 1 one still fails; 2 nothing could be replayed.
     """
-    from stochcheck.engine.replay import replay_report
+    from stochcheck.gate.replay import replay_report
     from stochcheck.report import terminal
     from stochcheck.report.verdict import ExitStatus
     from stochcheck.subjects.target import Target

@@ -82,7 +82,7 @@ def doctor(
     ):
         # Imported late, so that the subject loads while these imports do.
         from stochcheck.engine.doctor import samples
-        from stochcheck.engine.outline import introduce
+        from stochcheck.executors.outline import introduce
         from stochcheck.laws import catalogue
         from stochcheck.report.terminal import Screen, say
         from stochcheck.report.text import listed

@@ -14,7 +14,7 @@ from stochcheck.cli.options import LATEST, Config, Only, ReportArgument
 from stochcheck.errors import UsageError
 
 if TYPE_CHECKING:
-    from stochcheck.engine.runner import Runner
+    from stochcheck.gate.runner import Gate
     from stochcheck.gate.settings import Settings
     from stochcheck.plan import Waiver
 
@@ -36,8 +36,8 @@ def waive(
 
     It starts the subject that the report names, to measure how large each fault is and how far it reaches.
     """
-    from stochcheck.engine.replay import reopened
     from stochcheck.gate import editing, settings, waiving
+    from stochcheck.gate.replay import reopened
     from stochcheck.plan import Waiver
 
     today, last_day = datetime.now(UTC).date(), expires and expires.date()
@@ -95,10 +95,10 @@ def _upgrade(found: "Settings", written: list["Waiver"], report: Path, only: lis
 
 
 @contextlib.contextmanager
-def _subject(found: "Settings", report: Path) -> Iterator["Runner"]:
+def _subject(found: "Settings", report: Path) -> Iterator["Gate"]:
     """The subject of the settings, so that no run is needed first. If they name none, that of the report."""
-    from stochcheck.engine.replay import opened, reopened
     from stochcheck.gate import settings
+    from stochcheck.gate.replay import opened, reopened
 
     if report == LATEST and found.values.keys() & {"subject", "command"}:
         setup = settings.set_up(found)
@@ -109,7 +109,7 @@ def _subject(found: "Settings", report: Path) -> Iterator["Runner"]:
             yield runner
 
 
-def _stand(runner: "Runner", waivers: list["Waiver"]) -> None:
+def _stand(runner: "Gate", waivers: list["Waiver"]) -> None:
     runner.plan = runner.plan.model_copy(update={"waivers": tuple(waivers)})
 
 

@@ -18,7 +18,7 @@ def draw(law: Law, source: Source, seed: int, seconds: float = math.inf) -> list
     """The pictures that can be drawn, each within `seconds`. The checks say what is wrong if one cannot be."""
     subject, pictures = Subject(source), []
     source.limits.withdraw()  # A hang here must not hurry another worker's check.
-    for illustration in law.illustrations:
+    for illustration in () if subject.few_shapes else law.illustrations:  # Each has shapes of its own.
         pace = source.pace
         expected = sum(CALLS * pace.per_call(name) + VALUES * pace.per_value(name) for name in illustration.operations)
         if all(map(subject.offers, illustration.operations)) and expected < min(seconds, source.limits.timeout):

@@ -18,6 +18,9 @@ RELATIVE_TOLERANCE: dict[Level, float] = {"core": 1e-6, "strict": 1e-10}
 LOOSE = 1e-3
 """A comparison that has to allow more than this share of the scale is loose: it can fail, but never passes."""
 
+NEAR = 0.01
+"""An error of this share of its tolerance is worth following. A smaller one is mere rounding."""
+
 ROUNDINGS = 64
 """A stable algorithm may lose this many times the error of rounding its inputs and terms once."""
 
@@ -57,17 +60,19 @@ class Assessment:
     """The largest error among the tight elements and the wrong ones, as a share of the scale."""
     discrepancies: list[Discrepancy]
     """The worst element that is not finite, and the worst that is. These usually have different causes."""
+    nearness: float = 0.0
+    """The largest error of a tight element as a share of its tolerance, if that is near."""
 
 
 def assess(comparison: Comparison, level: Level, precision: Precision) -> Assessment:
     observed, expected = comparison.observed, comparison.expected
     with np.errstate(all="ignore"):
-        # Most comparisons have one scale, are tight throughout, and meet even the least tolerance. NaN fails this test.
+        # Most comparisons have one scale, are tight, and are far inside the least tolerance. NaN fails this test.
         if expected.size and not np.ndim(comparison.scale):
             unit = float(np.maximum(comparison.scale, precision.tiny))
             worst, rounding = float(np.abs(observed - expected).max()) / unit, ROUNDINGS * precision.eps
             if (
-                worst < max(RELATIVE_TOLERANCE[level], rounding)
+                worst < NEAR * max(RELATIVE_TOLERANCE[level], rounding)
                 and rounding * np.maximum(np.max(comparison.conditioning) / unit, 1) <= LOOSE
                 and max(expected.max(), -expected.min()) < 1 / precision.tiny
             ):
@@ -94,4 +99,5 @@ def assess(comparison: Comparison, level: Level, precision: Precision) -> Assess
                 size = float(np.max(relative, where=wrong, initial=0.0))
                 discrepancies.append(Discrepancy(index, gap, float(tolerance[index]), size))
         relative_error = float(np.max(relative, where=tight | off | lost, initial=0.0))
-    return Assessment(int(known.sum()), int(tight.sum()), relative_error, discrepancies)
+        nearness = float(np.max(error / tolerance, where=tight & np.isfinite(error), initial=0.0))
+    return Assessment(int(known.sum()), int(tight.sum()), relative_error, discrepancies, nearness)

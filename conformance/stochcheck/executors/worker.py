@@ -18,7 +18,7 @@ from stochcheck.subjects.source import Source
 from stochcheck.subjects.time_limits import TimeLimits
 
 if TYPE_CHECKING:
-    from stochcheck.engine.runner import Runner
+    from stochcheck.gate.runner import Gate
 
 
 class Assignment(BaseModel):
@@ -80,11 +80,11 @@ class Worker:
         if self._source is None:
             self._source = Connection(plan.target, TimeLimits(plan.timeout, self._assignment.scratch), plan.memory)
         # Imported late, so that the subject loads while these imports do.
-        from stochcheck.engine.outline import outline
-        from stochcheck.engine.runner import Runner
+        from stochcheck.executors.outline import outline
+        from stochcheck.gate.runner import Gate
         from stochcheck.laws import catalogue
 
-        runner = Runner(plan, catalogue.load(plan.extensions), self._source)
+        runner = Gate(plan, catalogue.load(plan.extensions), self._source)
         outlined = outline(runner, self._assignment.today)
         # The longest go first, so that the workers finish together.
         checks = sorted(outlined.part, key=lambda name: -runner.catalogue.checks[name].effort)
@@ -100,11 +100,11 @@ class Worker:
         return Outlined(outline=outlined.model_dump(mode="json"), seconds=seconds)
 
 
-def _check(runner: "Runner", name: str) -> dict[str, Any]:
+def _check(runner: "Gate", name: str) -> dict[str, Any]:
     return {"result": runner.run(runner.catalogue.checks[name])}
 
 
-def _pictures(runner: "Runner", law: int) -> dict[str, Any]:
+def _pictures(runner: "Gate", law: int) -> dict[str, Any]:
     from stochcheck.engine import pictures
 
     assert runner.schedule is not None

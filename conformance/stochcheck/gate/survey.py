@@ -11,14 +11,14 @@ import numpy as np
 
 from stochcheck.engine import seeds
 from stochcheck.engine.cases.generation import distinct
-from stochcheck.engine.cases.planning import PlannedCheck, restored
-from stochcheck.engine.runner import Runner
-from stochcheck.engine.splits import KEPT_SHARE
+from stochcheck.engine.cases.planning import restored
 from stochcheck.engine.trials import declining, statistical
 from stochcheck.engine.trials.allowed import FATAL, Allowed
 from stochcheck.engine.trials.loop import try_cases
 from stochcheck.engine.trials.trial import Trial, trials_of
 from stochcheck.gate import regions
+from stochcheck.gate.runner import Gate
+from stochcheck.gate.splits import KEPT_SHARE
 from stochcheck.gate.symptoms import ERROR_MARGIN, Symptom, Symptoms
 from stochcheck.plan import Region, Rerun, within
 from stochcheck.spec import Case, Check
@@ -35,7 +35,7 @@ RETRIED = 4
 
 @dataclass
 class Survey:
-    runner: Runner
+    runner: Gate
     checks: Sequence[Check]
     bounds: Region = field(default_factory=dict)
     """Only this region is looked at."""
@@ -44,7 +44,7 @@ class Survey:
         self.symptoms = Symptoms(self.runner.plan.waivers)
         self._rng = np.random.default_rng(seeds.derive(self.runner.plan.seed, self.checks[0].id, "survey"))
         self._streams = 0
-        self._works = {check.id: self.runner.case_work(planned(self.runner, check)) for check in self.checks}
+        self._works = {check.id: self.runner.case_work(self.runner.planned(check)) for check in self.checks}
 
     def measure(self, known: Sequence[tuple[Check, Case, float]]) -> Symptoms:
         """`known` has the cases at which the fault has shown, each with the work that it took."""
@@ -110,16 +110,13 @@ class Survey:
 
     def _sweep(self, check: Check, region: Region) -> list[Case]:
         """A run's cases, moved into a region."""
-        usual, self._streams = planned(self.runner, check), self._streams + 1
+        usual, self._streams = self.runner.planned(check), self._streams + 1
         if not region:
             return [*usual.points(), *usual.generated("survey", self._streams)]
         if (space := regions.narrowed(check.space, region)) is None:
             return []
-        inside = PlannedCheck(
-            replace(check, space=space, sample=None),
-            self.runner.plan.model_copy(update={"ranges": {}}),
-            usual.catalogue,
-        )
+        plan = self.runner.plan.model_copy(update={"ranges": {}})
+        inside = replace(usual, standard=replace(check, space=space, sample=None), plan=plan)
         return inside.generated("survey", self._streams)
 
     def _work(self, check: Check) -> float:
@@ -150,13 +147,9 @@ class Survey:
         return trials
 
 
-def planned(runner: Runner, check: Check) -> PlannedCheck:
-    return PlannedCheck(runner.catalogue.checks[check.id], runner.plan, runner.catalogue)
-
-
-def reachable(runner: Runner, check: Check, candidates: Sequence[Case]) -> list[Case]:
+def reachable(runner: Gate, check: Check, candidates: Sequence[Case]) -> list[Case]:
     """The candidates that a run could meet, and that no switch covers."""
-    fitted = planned(runner, check)
+    fitted = runner.planned(check)
     own = [*fitted.points(), *(restored(check.space, kept.case) for kept in runner.plan.kept if kept.check == check.id)]
     switches = [waiver.region for waiver in runner.plan.waivers if waiver.is_switch and waiver.applies_to(check.id)]
     return [

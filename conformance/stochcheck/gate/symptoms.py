@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from stochcheck.engine.cases.generation import divisions
-from stochcheck.engine.stored import GROWTH
-from stochcheck.engine.trials.allowed import STRAYS, Allowed, failure_name
+from stochcheck.engine.trials.allowed import STRAYS, failure_name
 from stochcheck.engine.trials.trial import Trial
 from stochcheck.evidence.screen import Tally, sure_shifts
 from stochcheck.gate import regions
+from stochcheck.gate.runner import allowed_by
+from stochcheck.gate.stored import GROWTH
 from stochcheck.plan import Allowance, Region, Waiver
 from stochcheck.report.record import Finding
 from stochcheck.spec import Case, Check
@@ -51,7 +52,7 @@ class Symptoms:
     _checks: dict[str, Check] = field(default_factory=dict)
 
     def add(self, check: Check, trial: Trial, tallies: Mapping[str, Tally] | None) -> None:
-        allowed, case, self._checks[check.id] = Allowed(check.id, self.standing), trial.case, check
+        allowed, case, self._checks[check.id] = allowed_by(self.standing, check.id), trial.case, check
         for name in sorted(name for name in trial.failures if not allowed.failure(case, name)):
             self.sightings[Symptom("failure", name)].append(Sighting(check, case))
         for quantity, size in trial.errors.items():
@@ -133,7 +134,7 @@ class Symptoms:
     ) -> dict[tuple[str, str], float]:
         if not sampled:
             return {}
-        cases, allowed = [case for case, _ in sampled], Allowed(check.id, self.standing)
+        cases, allowed = [case for case, _ in sampled], allowed_by(self.standing, check.id)
         labels = [labels for _, labels in divisions(check.space, cases)]
         shifts = sure_shifts([tallies for _, tallies in sampled], labels)
         known = {view: [allowed.sizes(case, view) for case in cases] for view in {view for view, _ in shifts}}

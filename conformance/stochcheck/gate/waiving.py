@@ -11,17 +11,17 @@ from datetime import date
 
 import numpy as np
 
-from stochcheck.engine import seeds, stored
+from stochcheck.engine import seeds
 from stochcheck.engine.cases.planning import allows, restored, span
-from stochcheck.engine.runner import Runner
 from stochcheck.engine.trials import declining
 from stochcheck.engine.trials.allowed import Allowed
 from stochcheck.engine.trials.loop import try_cases
 from stochcheck.errors import UsageError
 from stochcheck.evidence.screen import LEARNED
-from stochcheck.gate import regions
+from stochcheck.gate import regions, stored
 from stochcheck.gate.kept import draws_of
-from stochcheck.gate.survey import Survey, planned, reachable
+from stochcheck.gate.runner import Gate
+from stochcheck.gate.survey import Survey, reachable
 from stochcheck.gate.symptoms import Symptoms
 from stochcheck.plan import MOST_WORK, Rerun, Waiver, within
 from stochcheck.report.record import Finding, Report
@@ -45,11 +45,11 @@ class Fault:
 
 
 def for_failures(
-    runner: Runner, report: Report, only: Sequence[str], reason: str, expires: date | None
+    runner: Gate, report: Report, only: Sequence[str], reason: str, expires: date | None
 ) -> Iterator[Waiver]:
     queue = list(_reported(runner, report, only))
     # Not only those of the report, which may be of one check.
-    unwaived = [planned(runner, check).check for check in runner.catalogue.select((), report.plan.level)]
+    unwaived = [runner.planned(check).check for check in runner.catalogue.select((), report.plan.level)]
     unwaived = [check for check in unwaived if runner.supports(check)]
     reported = {result.id for result in report.checks if result.failures}
     while queue:
@@ -73,7 +73,7 @@ def for_failures(
                 reported.add(other.id)
 
 
-def measured_again(runner: Runner, waiver: Waiver) -> Waiver:
+def measured_again(runner: Gate, waiver: Waiver) -> Waiver:
     """The waiver, for its own checks and region, with the size that its fault has now. The runner must not have it."""
     named = [_check(runner, name) for name in (waiver.check, *waiver.also)]
     check, case = named[0], restored(named[0].space, waiver.case)
@@ -86,13 +86,13 @@ def measured_again(runner: Runner, waiver: Waiver) -> Waiver:
         return _with_stored_sizes(runner, check, measured, case, work)
 
 
-def _check(runner: Runner, name: str) -> Check:
+def _check(runner: Gate, name: str) -> Check:
     if name not in runner.catalogue.checks:
         raise UsageError(f"this stochcheck has no check called {name}")
-    return planned(runner, runner.catalogue.checks[name]).check
+    return runner.planned(runner.catalogue.checks[name]).check
 
 
-def _reported(runner: Runner, report: Report, only: Sequence[str]) -> Iterator[Fault]:
+def _reported(runner: Gate, report: Report, only: Sequence[str]) -> Iterator[Fault]:
     """The failures that are still there under the waivers that stand now."""
     for result in report.checks:
         check = _check(runner, result.id)
@@ -109,7 +109,7 @@ def _sharing_draws(check: Check, others: Sequence[Check]) -> list[Check]:
 
 
 def _waiver(
-    runner: Runner, fault: Fault, group: Sequence[Check], alike: Sequence[Fault], blank: Waiver
+    runner: Gate, fault: Fault, group: Sequence[Check], alike: Sequence[Fault], blank: Waiver
 ) -> tuple[Waiver, Symptoms]:
     check, finding = fault.check, fault.findings[0]
     known = [(one.check, found) for one in alike for found in one.findings]
@@ -143,7 +143,7 @@ def _waiver(
     return _with_stored_sizes(runner, check, waiver, finding.case, work), symptoms
 
 
-def _with_stored_sizes(runner: Runner, check: Check, waiver: Waiver, case: Case, work: float) -> Waiver:
+def _with_stored_sizes(runner: Gate, check: Check, waiver: Waiver, case: Case, work: float) -> Waiver:
     """The waiver with what its stored case shows, by which later runs tell whether the fault has gone or grown."""
     context = runner.context(check, Rerun(stream="recording", work=work or runner.screen_work(check) / 4))
     context = replace(context, allowed=Allowed(everything=True))
@@ -157,9 +157,9 @@ def _with_stored_sizes(runner: Runner, check: Check, waiver: Waiver, case: Case,
     return waiver.model_copy(update={"effect": effect or waiver.effect})
 
 
-def _transplanted(runner: Runner, source: Check, failing: Sequence[Case], check: Check) -> list[Finding]:
+def _transplanted(runner: Gate, source: Check, failing: Sequence[Case], check: Check) -> list[Finding]:
     """What another check finds at the values where a fault shows."""
-    axes, fitted = check.space.axes if check.space.is_swept else {}, planned(runner, check)
+    axes, fitted = check.space.axes if check.space.is_swept else {}, runner.planned(check)
     hosts = runner.answerable(fitted.generated("transplant", source.id))
     hosts = [case for case in hosts if not check.space.is_large(case)]
     rng = np.random.default_rng(seeds.derive(runner.plan.seed, check.id, source.id))

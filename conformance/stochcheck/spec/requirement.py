@@ -28,6 +28,13 @@ class Operation:
     example: dict[str, Any]
     """Its parameters in order, each with an ordinary value."""
     returns: str
+    rows: Sequence[str] = ()
+    """Where each row of the answer stands alone: the parameter that has the rows or their number, and any others that
+    may have a value for each. Such calls can be padded."""
+
+    @property
+    def row_positions(self) -> list[int]:
+        return list(map(list(self.example).index, self.rows))
 
 
 @dataclass(frozen=True)

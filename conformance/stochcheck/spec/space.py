@@ -51,6 +51,11 @@ class Real:
             value = self.low + share * (self.high - self.low)
         return self.rounded(value, 7)
 
+    def moved(self, value: float, step: float) -> float:
+        """The value that lies this share of the range further on, or the end of the range."""
+        span = self.high / self.low if self.spacing == "log" else self.high - self.low
+        return self.rounded(value * span**step if self.spacing == "log" else value + span * step, 7)
+
     def rounded(self, value: float, digits: int) -> float:
         return float(min(max(significant(value, digits), self.low), self.high))
 
@@ -164,6 +169,10 @@ class Space:
     """The number of cases, relative to the profile's."""
     swept: bool = True
     """If not, only the examples are tried. The axes then say how a user's range may move them."""
+
+    few: Sequence[Case] = ()
+    """For a subject with `FEW_SHAPES`, each case takes the nearest of these sets of sizes. Nothing may be derived
+    from them."""
 
     def complete(self, given: Case) -> Case:
         case = self.plainest | given

@@ -36,6 +36,8 @@ class Greeting(BaseModel):
     precision: Literal["float64", "float32"] = "float64"
     tensors: bool = False
     """Whether it declares no precision, and may return tensors that have their own."""
+    few_shapes: bool = False
+    """Whether each new shape of array costs it a compilation."""
     versions: dict[Brief, Brief] = Field(default={}, max_length=200)
     sources: list[str] = []
 
@@ -75,9 +77,13 @@ class Source(ABC):
         self.usage: dict[str, Usage] = defaultdict(Usage)
         self.gives_single_tensors = False
         self.pace, self.recordings = Pace(), Recordings()
+        self.row_positions: dict[str, list[int]] = {}
+        self.compiling_left = 0.0
+        """The seconds that have been set aside for first calls of a shape, and are not yet used."""
+        self._shapes: set[str] = set()
         self.waited = 0.0
         self.lost = 0.0
-        """The part of the wait that went on calls that met the time limit."""
+        """The part of the wait that went on calls that met the time limit, and on compiling that was foreseen."""
 
     def __enter__(self) -> Self:
         return self
@@ -97,14 +103,19 @@ class Source(ABC):
         ]
 
     def now(self) -> float:
-        """A clock that stands still during a hang, so that one does not shrink the other checks."""
+        """A clock that stands still during a hang or foreseen compiling, so that neither shrinks a check."""
         return time.perf_counter() - self.lost
 
     def request(self, request: dict[str, Any], *, hurried: bool = False) -> dict[str, Any]:
         """Make one request of the protocol. `hurried` is for calls at which a hang would prove nothing."""
         started = time.perf_counter()
         try:
-            return self._accepted(request, *self._exchange(request, hurried))
+            reply = self._accepted(request, *self._exchange(request, hurried))
+            if self.compiling_left > 0 and (shape := _shape(request)) not in self._shapes:
+                self._shapes.add(shape)
+                self.lost += (seconds := min(time.perf_counter() - started, self.compiling_left))
+                self.compiling_left -= seconds
+            return reply
         except (Raised, Declined):
             raise
         except BaseException as error:
@@ -153,6 +164,11 @@ class Source(ABC):
             first = error.errors()[0]
             place = ascii(".".join(map(str, first["loc"]))[:100] or "error")
             raise BrokeProtocol(f"sent a malformed message ({place}: {first['msg']})", self._log()) from None
+
+
+def _shape(request: dict[str, Any]) -> str:
+    sizes = [getattr(one, "shape", one) for one in request["arguments"] if isinstance(one, np.ndarray | int)]
+    return f"{request['operation']} {sizes}"
 
 
 def _values(result: Any) -> int:

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from stochcheck.subjects import answers
+from stochcheck.subjects import answers, padding
 from stochcheck.subjects.answers import Joined
 from stochcheck.subjects.faults import BrokeProtocol, TooSlow
 from stochcheck.subjects.source import Source
@@ -60,7 +60,7 @@ class Subject:
         """`largest_calls` has the size above which each operation is too slow to call. It may be lowered here.
         Without it every call is made, and one that meets the time limit is a hang."""
         self._largest_calls = largest_calls
-        self.precision = source.precision
+        self.precision, self.few_shapes = source.precision, source.greeting.few_shapes
         self.last_call: Call | None = None
         self._source, self._hurried, self._repair = source, hurried, repair
         self._seed: list[int] = []
@@ -79,6 +79,11 @@ class Subject:
         return operation in self._source.greeting.operations
 
     def call(self, operation: str, *arguments: Any) -> Any:
+        if positions := self._row_positions(operation):
+            return padding.joined(partial(self._call, operation), arguments, positions)
+        return self._call(operation, arguments)
+
+    def _call(self, operation: str, arguments: Sequence[Any]) -> Any:
         result = self._request(Call(operation, arguments))["result"]
         if self._repair is not None and operation in self._repair.operations:
             return self._repair.after(result, *arguments)
@@ -102,12 +107,12 @@ class Subject:
 
         The driver's file is loaded there on its own, so it may import only NumPy and must suit Python 3.8.
         """
-        call = Call(operation, arguments, driver.__name__)
+        call = Call(operation, self._padded(operation, arguments), driver.__name__)
         return self._request(call, driver=[inspect.getfile(driver), driver.__name__])["result"]
 
     def changed_arguments(self, operation: str, *arguments: Any) -> list[int]:
         """Make a call, and return the positions of the arguments that it altered."""
-        changed = self._request(Call(operation, arguments), watch=True).get("changed", [])
+        changed = self._request(Call(operation, self._padded(operation, arguments)), watch=True).get("changed", [])
         if not (isinstance(changed, list) and all(type(i) is int and 0 <= i < len(arguments) for i in changed)):
             raise BrokeProtocol('sent a "changed" that is not a list of argument positions')
         return changed
@@ -132,6 +137,13 @@ class Subject:
         spawns, jumps to or seeds from its own is this one."""
         digest = hashlib.blake2b(f"chance {self._seed}".encode(), digest_size=16).digest()
         return np.random.default_rng(int.from_bytes(digest))
+
+    def _row_positions(self, operation: str) -> list[int]:
+        return self._source.row_positions.get(operation, []) if self.few_shapes else []
+
+    def _padded(self, operation: str, arguments: Sequence[Any]) -> Sequence[Any]:
+        positions = self._row_positions(operation)
+        return next((piece[0] for piece in padding.pieces(arguments, positions)), arguments) if positions else arguments
 
     def _request(self, call: Call, **options: Any) -> dict[str, Any]:
         self.last_call, arguments = call, call.arguments

@@ -62,6 +62,7 @@ class PlannedCheck:
     standard: Check
     plan: Plan
     catalogue: Catalogue
+    few_shapes: bool = False
 
     @cached_property
     def check(self) -> Check:
@@ -107,7 +108,10 @@ class PlannedCheck:
             if 2 * len(found) >= len(first):
                 break
             found = distinct([*found, *(case for case in sweep(again) if within(self.ranges, case))])
-        return found
+        return distinct(map(self._resized_to_few, found)) if self.few_shapes else found
+
+    def admits(self, case: Case) -> bool:
+        return within(self.ranges, case)
 
     def why_empty(self) -> str:
         """Why no case lies in the user's ranges."""
@@ -153,6 +157,24 @@ class PlannedCheck:
         costly = map(space.costly, space.completed_examples)
         cheap = [resized.complete(example) for example, dear in zip(moved, costly, strict=True) if not dear]
         return replace(resized, examples=moved, costly=lambda case: case not in cheap)
+
+    def _resized_to_few(self, case: Case) -> Case:
+        space = self._space
+        own = [{name: value for name, value in sizes.items() if name in case} for sizes in space.few]
+        moved = [
+            {name: _nearest(self.ranges[name], size) if name in self.ranges else size for name, size in sizes.items()}
+            for sizes in own
+        ]
+
+        def distance(sizes: Case) -> float:
+            return sum(
+                abs(math.log((1 + size) / (1 + case[name]))) for name, size in sizes.items() if type(size) is int
+            )
+
+        possible = [sizes for sizes in moved if space.holds(space.plainest | sizes) and self.admits(case | sizes)]
+        # A whole number at the end of a range would be compiled for apart from a float.
+        reals = {name: float(case[name]) for name, axis in space.axes.items() if isinstance(axis, Real)}
+        return case | reals | min(possible, key=distance, default={})
 
     def _moved(self, standard: Space, resized: Space, example: Case) -> Case:
         """An example at the nearest values that the resized axes reach."""

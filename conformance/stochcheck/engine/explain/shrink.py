@@ -44,8 +44,11 @@ def shrink(
         tries = min(tries, int(budget / conditions.work))
     if finding.kind == "hung" or not tries:
         return finding
-    axes = space.axes if space.is_swept else {}
-    ladders = {name: [*axis.simpler(trial.case[name]), trial.case[name]] for name, axis in axes.items()}
+    held = {name for sizes in space.few for name in sizes} if context.subject.few_shapes else set()
+    ladders = {
+        name: [*([] if name in held else axis.simpler(trial.case[name])), trial.case[name]]
+        for name, axis in (space.axes if space.is_swept else {}).items()
+    }
     top = tuple(len(ladder) - 1 for ladder in ladders.values())
     steering = replace(hurried, alpha=STEERING_ALPHA, conditions=conditions)
     failing, fatal = {top}, 0

@@ -16,9 +16,9 @@ from stochcheck.subjects.source import Source
 MOST_GROWTH = 4096
 
 
-def time_operations(source: Source, operations: Sequence[Operation]) -> float:
-    """Returns the seconds that this took, but for each operation's first call, which may have to load or compile."""
-    seconds, first_calls_differ = 0.0, False
+def time_operations(source: Source, operations: Sequence[Operation]) -> tuple[float, float]:
+    """Returns the seconds of the operations' first calls, which may have to load or compile, and those of the rest."""
+    began, seconds, first_calls_differ = source.now(), 0.0, False
     for operation in operations:
         subject = Subject(source)
         subject.seed(seeds.derive("pilot", operation.name))
@@ -31,7 +31,7 @@ def time_operations(source: Source, operations: Sequence[Operation]) -> float:
         seconds += source.now() - started
     if first_calls_differ:
         source.close()  # A fault that shows only in a first call must be met by a check, so the subject starts afresh.
-    return seconds
+    return source.now() - began - seconds, seconds
 
 
 def _outcome(subject: Subject, operation: Operation) -> object:

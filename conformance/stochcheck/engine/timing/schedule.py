@@ -18,6 +18,9 @@ MARGIN = 1.5
 SURE = 5
 """A check seldom takes more than this many times its expected seconds."""
 
+SHAPES_OF_AN_OPERATION = 4
+"""About as many as a subject with `FEW_SHAPES` meets after the first, each as costly to compile."""
+
 # The suite's own seconds, and what it asks of a subject, roughly as in a default run of the reference.
 SECONDS_PER_CASE, SECONDS_PER_WORK = 6e-3, 4e-9
 VALUES_PER_WORK, CALLS_PER_WORK = 0.2, 1 / 4000
@@ -35,14 +38,15 @@ class Schedule:
         self.seconds_left = USABLE * 60 * (plan.bound_in_minutes or math.inf)
         self._even_share = self.seconds_left * min(1, workers / max(1, len(checks)))
         offered = dict.fromkeys(name for check in checks for name in self._offered(check))
-        self.seconds_left -= time_operations(
-            source, [catalogue.operations[n] for n in offered if n in catalogue.operations]
-        )
+        first, rest = time_operations(source, [catalogue.operations[n] for n in offered if n in catalogue.operations])
+        self._compiling = source.greeting.few_shapes * SHAPES_OF_AN_OPERATION * first
+        source.compiling_left = min(self._compiling, self.seconds_left / 2)
+        self.seconds_left -= rest + source.compiling_left
 
     def expected_in_full(self) -> float:
         """The seconds that the run would take if nothing shrank."""
         each = list({check.sample_name: self.expected(check) for check in self._waiting.values()}.values())
-        return max([sum(each) / self._workers, *each])
+        return self._compiling + max([sum(each) / self._workers, *each])
 
     def expected(self, check: Check) -> float:
         """A check's seconds, to within a factor of a few."""

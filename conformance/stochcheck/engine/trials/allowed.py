@@ -1,14 +1,14 @@
-"""What the waivers let through in one check. Everything else is judged as if there were none."""
+"""Errors that one check is told to let through. Everything else is judged as usual."""
 
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from scipy.special import betainc
 
-from stochcheck.plan import Allowance, Waiver, within
+from stochcheck.plan import Allowance
 from stochcheck.report.record import Finding
 from stochcheck.spec import Case
 from stochcheck.subjects.strays import Strays
@@ -32,25 +32,26 @@ def failure_name(finding: Finding) -> str:
 
 @dataclass(frozen=True)
 class Allowed:
-    check: str = ""
-    waivers: Sequence[Waiver] = ()
+    at: Callable[[Case], Sequence[Allowance]] = lambda case: ()
+    is_cautious: Callable[[Case], bool] = lambda case: False
+    """Whether a fault in the law of the draws is allowed at a case. That may show faintly along any direction."""
     everything: bool = False
     """For measuring a fault: all is let through, and noted in the trials."""
     _fatal: Counter[str] = field(default_factory=Counter)
 
     def sizes(self, case: Case, view: str | None = None) -> dict[str, float]:
-        pairs = [pair for one in self._at(case) if one.view == view for pair in one.up_to.items()]
+        pairs = [pair for one in self.at(case) if one.view == view for pair in one.up_to.items()]
         return dict(sorted(pairs, key=lambda pair: pair[1]))
 
     def error(self, case: Case, quantity: str) -> float:
         return math.inf if self.everything else self.sizes(case).get(quantity, 0.0)
 
     def failure(self, case: Case, name: str) -> bool:
-        return self.everything or any(one.failure == name for one in self._at(case))
+        return self.everything or any(one.failure == name for one in self.at(case))
 
     def counts_strays(self, case: Case) -> bool:
         """A whole call of strays is named as such only while they are counted."""
-        lost_calls = any((one.failure or "").startswith("wrong: every draw") for one in self._at(case))
+        lost_calls = any((one.failure or "").startswith("wrong: every draw") for one in self.at(case))
         return self.everything or lost_calls or bool(self.sizes(case, STRAYS))
 
     def excess_of(self, strays: Strays, case: Case, alpha: float) -> str | None:
@@ -61,24 +62,12 @@ class Allowed:
                 return kind
         return None
 
-    def is_cautious(self, case: Case) -> bool:
-        """Whether a fault in the law of the draws is waived here. That may show faintly along any direction."""
-        return any(not waiver.allow or any(one.view for one in waiver.allow) for waiver in self._covering(case))
-
     def tier(self, case: Case) -> str:
         """The same for cases at which the same is allowed."""
-        return str([id(one) for one in self._at(case)])
+        return str([id(one) for one in self.at(case)])
 
     def note(self, name: str) -> None:
         self._fatal[name] += name in FATAL
 
     def skips(self, case: Case) -> bool:
         return any(count >= MOST_FATAL and self.failure(case, name) for name, count in self._fatal.items())
-
-    def _covering(self, case: Case) -> Iterator[Waiver]:
-        applying = (waiver for waiver in self.waivers if waiver.applies_to(self.check) and not waiver.is_switch)
-        return (waiver for waiver in applying if within(waiver.region, case))
-
-    def _at(self, case: Case) -> Iterator[Allowance]:
-        allowances = (one for waiver in self._covering(case) for one in waiver.allow or ())
-        return (one for one in allowances if one.check in (None, self.check) and one.covers(case))

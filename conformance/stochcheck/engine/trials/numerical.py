@@ -34,6 +34,7 @@ def _try(context: Context, trial: Trial) -> None:
             held = True
             continue
         assessment = assess(claim, context.check.accuracy, context.subject.precision)
+        trial.nearness = max(trial.nearness, assessment.nearness)
         if claim.expected.size:
             tight_shares.append(assessment.tight / assessment.known if assessment.known else math.nan)
         if assessment.tight or assessment.discrepancies:

@@ -12,6 +12,7 @@ from stochcheck.engine.trials.trial import SCREEN, Context, Trial
 from stochcheck.evidence.confirm import ROUNDS_PER_SCREEN
 from stochcheck.evidence.screen import Tally
 from stochcheck.spec import Experiment, View
+from stochcheck.subjects import padding
 
 # One call stays small enough for a plain subject, which may hold every intermediate value in memory.
 MOST_WORK_IN_A_CALL = 2e6
@@ -37,6 +38,7 @@ class Sampling:
         self._rounds_per_batch = ROUNDS_PER_SCREEN if costly else 1
         wanted = max(1.0, round(work / cost * self._rounds_per_batch / ROUNDS_PER_SCREEN))
         most_values = context.conditions.most_values or MOST_VALUES_IN_A_CALL
+        most_values = min(most_values, padding.LONGEST) if context.subject.few_shapes else most_values
         largest = max(1.0, min(MOST_WORK_IN_A_CALL / cost, most_values / self._experiment.values) // 1)
         self._calls_per_batch = math.ceil(wanted / largest)
         self._call_size = round(wanted / self._calls_per_batch)

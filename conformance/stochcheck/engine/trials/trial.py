@@ -27,6 +27,8 @@ class Trial:
     selective: bool = False
     """Whether the subject declined this case, but answers an ordinary call of the same form."""
     relative_error: float | None = None
+    nearness: float = 0.0
+    """The largest error, as a share of its tolerance."""
     residual: float | None = None
     work_to_show: float = 0.0
     """For a statistical finding, the work at which this case alone should show it."""

@@ -37,6 +37,7 @@ from stochcheck.spec import (
     holds,
     numbers,
 )
+from stochcheck.subjects import padding
 
 CALL_COST = 400.0
 """What a plain implementation spends on a call before its first draw."""
@@ -163,7 +164,9 @@ def require_of_sampler(
     """Declare the common requirements. `sampler(subject, **case)` builds it; `cheap` is the case for big calls."""
     if taken := cases.complete({}).keys() & {"n", "values"}:
         raise ValueError(f"the sampler's checks use the name {min(taken)!r}: give that parameter of {law.name} another")
-    sizes = cases.but(density=0.25, n=SIZES)
+    plainest, *others = cases.few or [{}]
+    few = [plainest | {"n": 1}, *(sizes | {"n": padding.SHORT} for sizes in (plainest, *others))]
+    sizes = replace(cases.but(density=0.25, n=SIZES), few=few)
 
     @law.numerical(sizes.but(n=replace(SIZES, beyond=[0])), operation, name=f"{prefix}shape", oracle=False)
     def shape(subject: Subject, n: int, **case: Any) -> Claims:
@@ -208,6 +211,7 @@ def require_of_sampler(
         small,
         examples=[*small.examples, *(cheap | {"n": n} for n in CHEAP_SIZES), *single],
         costly=lambda case: case["n"] in CHEAP_SIZES or case in map(cases.complete, single) or cases.costly(case),
+        few=few,
     )
 
     @law.statistical(small, operation, name=f"{prefix}small_calls", effort=0.5)
@@ -249,7 +253,9 @@ def require_of_sampler(
     examples += [end | {"values": 2**19 + 1001} for end in ends]
 
     @law.statistical(
-        cases.only(examples, costly=lambda case: case["values"] > 2**19),
+        replace(cases, few=[plainest | {"values": LARGE_VALUES[-1]}]).only(
+            examples, lambda case: case["values"] > 2**19
+        ),
         operation,
         name=f"{prefix}large_calls",
         effort=0.1,

@@ -35,6 +35,7 @@ TELLING = Space(
     examples=[UNIT, {"alpha": 2.0}],
     derive=lambda case: {"customers": case.get("customers", 2 + int(4 * case["alpha"]))},
     density=0.25,
+    few=CORE.few,
 )
 SHORT_RUNS = Sample("short runs", TELLING, effort=9)
 ALPHA = Effect("alpha, as a ratio to its right value")

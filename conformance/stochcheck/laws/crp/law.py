@@ -15,6 +15,7 @@ def customers_from(least: int) -> Integer:
 CORE = Space(
     {"alpha": Real(0.05, 100, plain=2.0), "customers": customers_from(1)},
     examples=[{"alpha": 5.0, "customers": customers} for customers in (10, 100, 1000)] + [UNIT | {"customers": 200}],
+    few=[{"customers": customers} for customers in (6, 100, 1000, 10_000)],
 )
 EXTREME_ALPHA = Real(1e-12, 1e15, plain=2.0)
 

@@ -14,6 +14,7 @@ def sticks_from(least: int) -> Integer:
 CORE = Space(
     {"alpha": Real(0.2, 100, plain=2.0, switches=(1,), beyond=[1000.0]), "K": sticks_from(1)},
     examples=[{"alpha": 5.0, "K": 50}],
+    few=[{"K": K} for K in (4, 1, 200, 2000)],
 )
 EXTREME_ALPHA = Real(1e-3, 1e18, plain=2.0, switches=(0.01, 0.05))
 
@@ -33,7 +34,10 @@ law = Law(
     forms=(),
     operations=[
         Operation(
-            "gem_rng", {"alpha": 2.0, "K": 4, "n": 3, "rng": RNG}, "an n by K array: the first K weights of n sticks"
+            "gem_rng",
+            {"alpha": 2.0, "K": 4, "n": 3, "rng": RNG},
+            "an n by K array: the first K weights of n sticks",
+            ["n"],
         )
     ],
     mixups=[

@@ -40,6 +40,10 @@ def with_examples(space: Space, *examples: Case) -> Space:
 
 KERNEL = Choice(KERNELS, declinable=True)
 SIZES = Integer(1, 64, beyond=[LARGE])
+FEW = [
+    {"points": points, "targets": targets, "dimensions": dimensions}
+    for points, targets, dimensions in ((8, 8, 1), (64, 64, 3), (LARGE, 64, 3))
+]
 _POINTS = Space(
     {
         "points": SIZES,
@@ -54,6 +58,7 @@ _POINTS = Space(
     },
     derive=_lengthscale_and_noise,
     costly=is_costly,
+    few=FEW,
 )
 
 PAIRS = _POINTS.but(targets=SIZES)
@@ -65,6 +70,7 @@ POSTERIOR = DATA.but(targets=SIZES)
 ORDINARY_PRIOR = Space(
     {"kernel": KERNEL, "points": Integer(1, 8), "dimensions": Choice((1, 3)), "layout": Layout()},
     derive=_lengthscale_and_noise,
+    few=FEW,
 ).but(reach=_held(1.5), spacing=_held(0.8), variance=_held(2.0))
 ORDINARY = ORDINARY_PRIOR.but(targets=Integer(1, 8), noise_ratio=_held(0.05))
 

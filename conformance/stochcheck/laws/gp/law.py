@@ -55,7 +55,7 @@ law = Law(
     ),
     operations=[
         *(Operation(name, _PAIRS, "the covariances, of shape (len(X1), len(X2))") for name in KERNEL_OPERATIONS),
-        Operation("gp_prior_sample", {"X": _POINTS} | _KERNEL | _DRAWS, "n draws, of shape (n, len(X))"),
+        Operation("gp_prior_sample", {"X": _POINTS} | _KERNEL | _DRAWS, "n draws, of shape (n, len(X))", ["n"]),
         Operation(
             "gp_posterior",
             _DATA | {"Xte": _TARGETS} | _KERNEL | _NOISE,
@@ -65,6 +65,7 @@ law = Law(
             "gp_posterior_sample",
             _DATA | {"Xte": _TARGETS} | _KERNEL | _DRAWS | _NOISE,
             "n draws of the latent function, of shape (n, len(Xte))",
+            ["n"],
         ),
         Operation("gp_log_marginal_likelihood", _DATA | _KERNEL | _NOISE, "the log-density of ytr"),
     ],

@@ -66,9 +66,13 @@ law = Law(
     source="McLachlan and Peel (2000), Finite Mixture Models",
     forms=("model", "weights", "n"),  # a few draws might never reach the family that is declined
     operations=[
-        Operation("mixture_log_density", MODEL | X, "the log-density at each x; -inf where no component supports it"),
-        Operation("mixture_posterior", MODEL | X, "the probability of each component at each x: a row for each x"),
-        Operation("mixture_rng", MODEL | {"n": 5, "rng": RNG}, "n draws"),
+        Operation(
+            "mixture_log_density", MODEL | X, "the log-density at each x; -inf where no component supports it", ["x"]
+        ),
+        Operation(
+            "mixture_posterior", MODEL | X, "the probability of each component at each x: a row for each x", ["x"]
+        ),
+        Operation("mixture_rng", MODEL | {"n": 5, "rng": RNG}, "n draws", ["n"]),
         Operation(
             "mixture_em_step", MODEL | X | {"weights": np.ones(6)}, "the model after one plain EM step on weighted data"
         ),

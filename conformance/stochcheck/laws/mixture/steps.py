@@ -183,7 +183,7 @@ def em_gains(
 
 def displace(truth: Mixture, k: int, displaced: str, factor: float) -> Mixture:
     one = truth.components[k]
-    moved = replace(one, **{name: getattr(one, name) * factor for name in DISPLACED[displaced] if hasattr(one, name)})
+    moved = replace(one, **{name: getattr(one, name) * factor for name in DISPLACED[displaced] if name in vars(one)})
     return truth.replaced(k, moved)
 
 

@@ -64,6 +64,7 @@ MANY_ROWS = Space(
     },
     derive=_dispersion_or_rate,
     density=0.15,
+    few=[{"varying": "mu and phi"}],
 )
 FEW_ROWS = MANY_ROWS.but(rows=Integer(2, 5), rate=Real(0.2, 10, plain=1.0))
 

@@ -7,6 +7,7 @@ from stochcheck.spec import RNG, Law, Mixup, Operation
 
 EXAMPLE = {"mu": 3.0, "phi": 1.5, "p": 1.6}
 Y = {"y": np.array([0.0, 0.5, 4.0])}
+BY_Y = ("y", *EXAMPLE)
 FUNCTIONS = ("tweedie_logpdf", "tweedie_cdf", "tweedie_sf", "tweedie_ppf")
 PARAMETERS_FIRST = ("tweedie_params", "tweedie_mean_var", "tweedie_p0", "tweedie_rng")
 
@@ -21,12 +22,17 @@ law = Law(
         Operation("tweedie_params", EXAMPLE, "the Poisson rate, the Gamma shape and the Gamma scale"),
         Operation("tweedie_mean_var", EXAMPLE, 'a dictionary with "mean" and "var"'),
         Operation("tweedie_p0", EXAMPLE, "P(Y = 0)"),
-        Operation("tweedie_rng", EXAMPLE | {"n": 5, "rng": RNG}, "n draws"),
-        Operation("tweedie_logpdf", Y | EXAMPLE, "the log-density at each y: the log of the atom at 0, -inf below 0"),
-        Operation("tweedie_cdf", Y | EXAMPLE, "P(Y <= y) at each y"),
-        Operation("tweedie_sf", Y | EXAMPLE, "P(Y > y) at each y"),
+        Operation("tweedie_rng", EXAMPLE | {"n": 5, "rng": RNG}, "n draws", ("n", *EXAMPLE)),
         Operation(
-            "tweedie_ppf", {"q": np.array([0.05, 0.5, 0.99])} | EXAMPLE, "the least y with P(Y <= y) >= q, for each q"
+            "tweedie_logpdf", Y | EXAMPLE, "the log-density at each y: the log of the atom at 0, -inf below 0", BY_Y
+        ),
+        Operation("tweedie_cdf", Y | EXAMPLE, "P(Y <= y) at each y", BY_Y),
+        Operation("tweedie_sf", Y | EXAMPLE, "P(Y > y) at each y", BY_Y),
+        Operation(
+            "tweedie_ppf",
+            {"q": np.array([0.05, 0.5, 0.99])} | EXAMPLE,
+            "the least y with P(Y <= y) >= q, for each q",
+            ("q", *EXAMPLE),
         ),
     ],
     mixups=[

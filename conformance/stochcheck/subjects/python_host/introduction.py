@@ -8,7 +8,7 @@ import json
 import platform
 import sys
 import sysconfig
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from importlib import metadata
 from pathlib import Path
 from types import ModuleType
@@ -24,7 +24,7 @@ def introduce(subject: ModuleType) -> dict[str, Any]:
     folders = [folder for module in own if "." not in module.__name__ for folder in vars(module).get("__path__", ())]
     packaged = [str(file.absolute()) for folder in folders for file in Path(folder).rglob("*.py")]
     return {
-        **_offer(subject, vars(subject).get("PRECISION")),
+        **_offer(subject, vars(subject).get),
         "versions": {"python": platform.python_version(), **_versions(own)},
         "sources": sorted({*packaged, *(str(file) for module in own if (file := _file(module)))}),
     }
@@ -33,13 +33,14 @@ def introduce(subject: ModuleType) -> dict[str, Any]:
 def introduce_object(subject: object) -> dict[str, Any]:
     """For an object in the suite's own process, whose source files are not known."""
     versions = {"python": platform.python_version(), **_versions([])}
-    return {**_offer(subject, getattr(subject, "PRECISION", None)), "versions": versions}
+    return {**_offer(subject, lambda name: getattr(subject, name, None)), "versions": versions}
 
 
-def _offer(subject: object, precision: object) -> dict[str, Any]:
+def _offer(subject: object, declared: Callable[[str], object]) -> dict[str, Any]:
+    precision, few_shapes = declared("PRECISION"), declared("FEW_SHAPES") is True
     names = [name for name in dir(subject) if not name.startswith("_") and _may_be_operation(subject, name)]
     tensors = precision is None and any(library in sys.modules for library in ("torch", "jax"))
-    return {"operations": names, "precision": precision_name(precision), "tensors": tensors}
+    return {"operations": names, "precision": precision_name(precision), "tensors": tensors, "few_shapes": few_shapes}
 
 
 def _may_be_operation(subject: object, name: str) -> bool:

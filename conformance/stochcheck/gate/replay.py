@@ -4,11 +4,11 @@ import contextlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from stochcheck.engine.cases.vetting import vet, vet_findings
 from stochcheck.engine.doctor import learn_precision
-from stochcheck.engine.runner import Runner
 from stochcheck.engine.timing.fitting import Allotment
 from stochcheck.errors import UsageError
+from stochcheck.gate.runner import Gate
+from stochcheck.gate.vetting import vet, vet_findings
 from stochcheck.laws import catalogue
 from stochcheck.plan import Plan
 from stochcheck.report import files
@@ -35,7 +35,7 @@ def replay_report(path: Path, only: Sequence[str] = (), other: Target | None = N
 
 
 @contextlib.contextmanager
-def reopened(report: Report, path: Path, other: Target | None = None) -> Iterator[Runner]:
+def reopened(report: Report, path: Path, other: Target | None = None) -> Iterator[Gate]:
     """A runner for the report's plan, on its subject or another."""
     plan, started_in = report.plan, files.locate(path).resolve().parent / report.directory
     if other is not None:
@@ -72,10 +72,10 @@ def _allotments(report: Report, known: catalogue.Catalogue) -> dict[str, Allotme
 
 
 @contextlib.contextmanager
-def opened(plan: Plan, source: Source | None = None) -> Iterator[Runner]:
+def opened(plan: Plan, source: Source | None = None) -> Iterator[Gate]:
     """A runner whose subject has loaded: in a child process, unless a source is given."""
     with source or Connection(plan.target, TimeLimits(plan.timeout), plan.memory) as loading:
-        runner = Runner(plan, catalogue.load(plan.extensions), loading)
+        runner = Gate(plan, catalogue.load(plan.extensions), loading)
         vet(plan, runner.catalogue)
         learn_precision(loading, runner.catalogue.operations.values())
         yield runner

@@ -6,11 +6,13 @@ Each split is tried on its own stream of draws, and they share the check's level
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from stochcheck.engine import results
 from stochcheck.engine.cases.planning import PlannedCheck, restored
 from stochcheck.engine.trials.trial import Batch
+from stochcheck.gate.stored import stale
 from stochcheck.plan import Draws, Rerun, Waiver, within
-from stochcheck.report.record import Finding, WaiverProblem
-from stochcheck.spec import Case
+from stochcheck.report.record import CheckResult, Finding, WaiverProblem
+from stochcheck.spec import Case, Check
 
 KEPT_SHARE = 1 / 4
 """The share of the check's screen that a kept case gets when only a pool of cases showed its fault."""
@@ -51,7 +53,7 @@ def divide(planned: PlannedCheck, cases: Sequence[Case], screen: float, work: fl
         return next((waiver for waiver in waivers if within(waiver.region, case)), None)
 
     def belongs(waiver: Waiver | None) -> Callable[[Case], bool]:
-        return lambda case: covering(case) is waiver and within(planned.ranges, case)
+        return lambda case: covering(case) is waiver and planned.admits(case)
 
     splits = []
     for number, kept in enumerate((kept for kept in plan.kept if kept.check == check.id), start=1):
@@ -66,6 +68,46 @@ def divide(planned: PlannedCheck, cases: Sequence[Case], screen: float, work: fl
             case, conditions = restored(check.space, waiver.case), Rerun(stream=f"{stream}, stored", work=work)
             splits.append(Split([case], conditions, belongs(waiver), waiver, stored=True))
     return sorted((split for split in splits if split.cases), key=lambda split: split.waiver is not None)
+
+
+def summarise(check: Check, splits: Sequence[Split]) -> CheckResult:
+    trials, findings, problems = [trial for split in splits for trial in split.batch.trials], [], []
+    for split in splits:
+        declined = results.partly_declined(check, split.batch.trials, trials)
+        found = split.findings + ([] if split.stored else declined)
+        marks = {"waiver": split.waiver} if split.switched_off else {"exceeds_waiver": split.waiver is not None}
+        findings += [one.model_copy(update=marks | {"seed": split.seed}) for one in found]
+        if split.stored and split.waiver:
+            unjudged = not (split.batch.judged or declined)
+            if problem := stale(split.waiver, "its stored case is no longer judged") if unjudged else split.problem:
+                problems.append(problem)
+    for trial in (trial for split in splits if split.switched_off for trial in split.batch.trials):
+        trial.outcome = "waived" if trial.outcome == "failed" else trial.outcome
+    findings += _excused(splits)
+    waivers = _in_force(splits, findings, problems)
+    binding = [split.batch for split in splits if split.waiver not in waivers]
+    result = results.summarise(check, [split.batch for split in splits], findings, waivers, binding)
+    result.stale = problems
+    return result
+
+
+def _excused(splits: Sequence[Split]) -> list[Finding]:
+    """One thing that each waiver let through: at its stored case if it can be, since that is the plainest."""
+    shown: dict[int, Finding] = {}
+    for split in sorted(splits, key=lambda split: not split.stored):
+        for excused in (trial.excused for trial in split.batch.trials if trial.excused and split.waiver):
+            # The stored case may be on recorded draws, so only the whole check replays it.
+            marks = {"waiver": split.waiver, "seed": split.seed} | ({"rerun": None} if split.stored else {})
+            shown.setdefault(id(split.waiver), excused.model_copy(update=marks))
+    return list(shown.values())
+
+
+def _in_force(splits: Sequence[Split], findings: Sequence[Finding], problems: Sequence[WaiverProblem]) -> list[Waiver]:
+    """The waivers that excuse a finding, or that would have: they cover a judged case and are not stale."""
+    gone = [problem.waiver for problem in problems if problem.kind == "stale"]
+    waivers = [finding.waiver for finding in findings]
+    waivers += [one.waiver for one in splits if (one.stored or one.batch.judged) and one.waiver not in gone]
+    return [waiver for index, waiver in enumerate(waivers) if waiver is not None and waiver not in waivers[:index]]
 
 
 def _kept_conditions(draws: Draws | None, stream: str, work: float) -> tuple[Rerun, int | None]:

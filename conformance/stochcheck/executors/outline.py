@@ -7,12 +7,12 @@ from datetime import date
 
 from pydantic import BaseModel
 
-from stochcheck.engine.cases.vetting import vet
 from stochcheck.engine.doctor import learn_precision
-from stochcheck.engine.runner import Runner
 from stochcheck.errors import UsageError
+from stochcheck.gate.runner import Gate
+from stochcheck.gate.vetting import vet
 from stochcheck.laws.catalogue import Catalogue
-from stochcheck.plan import Plan, suggestion
+from stochcheck.plan import Plan
 from stochcheck.report.record import SubjectInfo, WaiverProblem
 from stochcheck.spec import Check
 from stochcheck.subjects.source import Source
@@ -34,7 +34,7 @@ class Outline(BaseModel):
     """The checks that fall to this shard, or all those selected."""
 
 
-def outline(runner: Runner, today: date) -> Outline:
+def outline(runner: Gate, today: date) -> Outline:
     """Raises UsageError if the plan or the subject cannot be used."""
     plan, catalogue = runner.plan, runner.catalogue
     selected = catalogue.select(plan.only, plan.level)
@@ -46,7 +46,7 @@ def outline(runner: Runner, today: date) -> Outline:
         laws={law.name: titles.get(law.name, law.name) for law in catalogue.laws},
         selected=[check.id for check in selected],
         required={name: _required(name, plan, catalogue) for name in plan.require},
-        waiver_problems=lapsed_waivers(plan, catalogue, today),
+        waiver_problems=runner.lapsed_waivers(today),
         part=_part(runner, selected),
     )
 
@@ -75,21 +75,6 @@ def introduce(source: Source, catalogue: Catalogue, known: Sequence[str]) -> Sub
     )
 
 
-def lapsed_waivers(plan: Plan, catalogue: Catalogue, today: date) -> list[WaiverProblem]:
-    """The waivers that fail a run whatever it selects."""
-    problems = []
-    for waiver in plan.waivers:
-        for name in (waiver.check, *waiver.also):
-            if name not in catalogue.checks:
-                ending = suggestion(name, catalogue.checks) or "."
-                message = f"The waiver of {name} matches nothing: there is no such check{ending}"
-                problems.append(WaiverProblem(waiver=waiver, kind="unmatched", message=message))
-        if waiver.expires is not None and waiver.expires < today:
-            message = f"The waiver of {waiver.check} expired on {waiver.expires}. Fix the fault, or renew the waiver."
-            problems.append(WaiverProblem(waiver=waiver, kind="expired", message=message))
-    return problems
-
-
 def _operations(checks: Sequence[Check]) -> list[str]:
     return list(dict.fromkeys(name for check in checks for name in check.operations))
 
@@ -103,7 +88,7 @@ def _required(name: str, plan: Plan, catalogue: Catalogue) -> list[str]:
     return _operations(catalogue.select([name], plan.level))
 
 
-def _part(runner: Runner, selected: Sequence[Check]) -> list[str]:
+def _part(runner: Gate, selected: Sequence[Check]) -> list[str]:
     """Deal out the checks, the costliest first, each to the shard that has least to do. A sample's stay together."""
     if (shard := runner.plan.shard) is None:
         return [check.id for check in selected]
