@@ -58,7 +58,7 @@ def test_a_shrunk_run_states_the_wider_bound_that_it_reached(timed):
 
 
 def test_a_run_that_need_not_shrink_is_fixed_by_its_seed(timed):
-    instant, leisurely = Slow(), Slow(per_draw=3e-6)
+    instant, leisurely = Slow(), Slow(per_draw=1.2e-5)
     reports = [timed(subject, profile="quick") for subject in (instant, leisurely)]
     assert leisurely.seconds > 15
     assert results(reports[0]) == results(reports[1])
@@ -68,7 +68,7 @@ def test_a_run_that_need_not_shrink_is_fixed_by_its_seed(timed):
 @pytest.mark.parametrize("pace", [{"per_draw": 1e-3}, {"per_call": 0.2}], ids=str)
 def test_the_record_repeats_a_shrunk_run_at_any_speed(timed, pace):
     report = timed(Slow(**pace, scale=1.1), profile="quick")
-    assert any(check.budget and check.budget.cases for check in report.checks)
+    assert any(check.shrunk for check in report.checks)
     with opened(report.plan, InProcess(Slow(scale=1.1), report.plan.target)) as runner:
         runner.allotments = {check.id: Allotment.recorded(check.budget) for check in report.checks if check.budget}
         again = report.model_copy(update={"checks": [runner.run(runner.catalogue.checks[n]) for n in report.selected]})

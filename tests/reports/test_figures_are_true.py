@@ -36,7 +36,7 @@ def line(checks):
 
 
 def test_a_pass_says_that_its_bound_is_an_average_and_gives_the_worst_regions(tmp_path):
-    checks = scaled_by("1.01 if rate < 0.1 else 1", tmp_path, "tweedie.mean", "tweedie.distribution")
+    checks = scaled_by("1.002 if rate < 0.1 else 1", tmp_path, "tweedie.mean", "tweedie.distribution")
     found = re.match(r"mean within ([\d.]+)% on average and ([\d.]+)% in the worst region, rate 0.01\b", line(checks))
     assert float(found[1]) < 1 < float(found[2])
     rarest = re.search(r"strays rarer than 1 draw in ([\d,]+) can go unseen, however large", line(checks))[1]

@@ -22,7 +22,7 @@ class Altered:
 
     def __init__(self, connection, answer):
         self.greeting, self.limits, self.precision = connection.greeting, connection.limits, connection.precision
-        self.pace = connection.pace
+        self.pace, self.recordings = connection.pace, connection.recordings
         self.request = lambda request, hurried: answer(request, connection.request)
 
 

@@ -23,6 +23,7 @@ from stochcheck.laws.catalogue import Catalogue
 from stochcheck.plan import PROFILES, Plan, Rerun
 from stochcheck.report.record import LACKS, CheckResult, Finding, Seconds, Throughput
 from stochcheck.spec import Case, Check, Subject
+from stochcheck.subjects.recordings import Recordings
 from stochcheck.subjects.source import Source
 
 EXPLAINING_SCREENS = 2.0
@@ -45,6 +46,7 @@ class Runner:
         operations = self.catalogue.operations.values()
         self.source.pace.learn({operation.name: operation.example for operation in operations})
         self.source.row_positions = {operation.name: operation.row_positions for operation in operations}
+        self.source.recordings = Recordings()  # Another runner's may be of a subject that has since changed.
         self._first_allotments: dict[str, Allotment] = {}
         self._threads = ThreadpoolController()
 

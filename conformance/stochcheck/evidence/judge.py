@@ -30,10 +30,11 @@ def judge(
     weakest: float = 0.0,
     has_time: Callable[[], bool] = lambda: True,
     orders: Sequence[Ints] = (),
+    thrift: float = 1.0,
 ) -> Judgement:
     """Confirm a fault with probability at most `alpha` when every table's null holds."""
     undecided = []
-    for rank, suspect in enumerate(screen(tallies, divisions, only, weakest, orders), start=1):
+    for rank, suspect in enumerate(screen(tallies, divisions, only, weakest, orders, thrift), start=1):
         screened = {case: tallies[case][suspect.view] for case in suspect.scores}
         # These levels sum to alpha however many suspects there are.
         result = confirm(suspect, screened, partial(fresh, suspect.view, rank), alpha / (rank * (rank + 1)), has_time)

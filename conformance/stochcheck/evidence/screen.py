@@ -95,15 +95,16 @@ def screen(
     only: str | None = None,
     weakest: float = 0,
     orders: Sequence[Ints] = (),
+    thrift: float = 1.0,
 ) -> Iterator[Suspect]:
     """Name the suspects among the cases' tallies, strongest first. `only` keeps one direction, and `weakest` those
-    that stand so many standard errors out."""
+    that stand so many standard errors out. `thrift` divides the number of false suspects."""
     scopes = Scopes.of(len(tallies), divisions, orders)
     statistics = [statistic for statistic in _all_statistics(tallies, scopes) if only in (None, statistic.direction)]
     total_prior = sum(statistic.prior * len(statistic.tallies) for statistic in statistics) / len(tallies)
     ranked = []
     for statistic in statistics:
-        bars = np.log(total_prior / (statistic.prior * scopes.shares))
+        bars = np.log(thrift * total_prior / (statistic.prior * scopes.shares))
         margins = _evidence(statistic.strength) - bars
         corners = margins[len(margins) - scopes.corners :]
         corners[corners < corners.max(initial=0)] = 0

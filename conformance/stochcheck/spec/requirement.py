@@ -47,6 +47,8 @@ class Sample:
     effort: float
     weight: Callable[[Case], float] = lambda case: 1.0
     """A case's share of the work, beside 1 for the usual one."""
+    lead: str = ""
+    """The check that the weights are for. To the others, the heavy cases' false suspects would cost too many draws."""
 
 
 class Terms(TypedDict, total=False):
@@ -99,6 +101,10 @@ class Check:
     def sample_name(self) -> str:
         """What seeds its cases and its screen."""
         return self.id if self.sample is None else f"{self.law}: {self.sample.name}"
+
+    @property
+    def follows_lead(self) -> bool:
+        return self.sample is not None and self.sample.lead not in ("", self.id.partition(".")[2])
 
     def must_answer(self, case: Case) -> bool:
         """Whether it is an error to decline a case, of a form that the subject otherwise answers."""

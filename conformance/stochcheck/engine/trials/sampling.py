@@ -18,7 +18,7 @@ from stochcheck.subjects import padding
 MOST_WORK_IN_A_CALL = 2e6
 MOST_VALUES_IN_A_CALL = 1 << 18
 
-COSTLY = 4
+COSTLY = 2
 """In a sweep, a draw that costs this many times its case's work is made only once in a screen."""
 
 

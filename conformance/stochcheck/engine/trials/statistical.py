@@ -19,6 +19,9 @@ CAUTION = 6.5
 """Under a waiver of a fault in draws, a suspect must stand this many standard errors beyond what is allowed. A trace of
 the fault that was too faint to record, with four times the draws, stands about 3."""
 
+THRIFT = 4
+"""A check that follows a lead has this many times fewer false suspects, at the price of half a standard error."""
+
 
 class _Derailed(Exception):
     """A confirmation met a fault that needs no statistics."""
@@ -92,6 +95,7 @@ def _judge(context: Context, samplings: Sequence[Sampling], batch: Batch) -> Non
             weakest,
             context.step_timer.allows_another,
             orders(space, cases),
+            THRIFT if context.sample and context.check.follows_lead else 1,
         )
     except _Derailed:
         return

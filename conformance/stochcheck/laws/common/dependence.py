@@ -84,6 +84,7 @@ def suspect_lag_view(name: str, coarse: Partition, cells: Callable[[Any], Ints])
         sequence, counted = cells(sample), True
         if not lag:
             lag, counted = _strongest_lag(sequence)
+            counted &= bool(len(sequence) * (1 - coarse.probabilities.max()) ** 2 > 2000)  # or it is far from normal
         return disjoint_pairs(sequence if counted else sequence[:0], lag)
 
     return pair_view(name, coarse, coarse, pairs)

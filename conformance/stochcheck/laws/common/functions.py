@@ -167,7 +167,8 @@ def _quantiles(answer: Floats, right: Family, q: Floats, precision: Precision) -
     conditioning = right.tail_conditioning(np.fmin(answer, right.near_quantiles(np.array([1 - 1e-9]))))
     # A distribution function that is right to its rounding may never reach a level that close to 1.
     reachable = 1 - q > ROUNDINGS * precision.eps * np.maximum(conditioning, 1)
-    possible = (answer >= right.least) & ((answer < np.inf) | ~reachable)
+    # The quantile of 0 may be the count before the first, by one convention.
+    possible = (answer >= right.least - right.counts * (q == 0)) & ((answer < np.inf) | ~reachable)
     yield holds(possible.all(), "the quantiles", _wanted_quantiles(right), answer)
     low, high = right.levels_of(np.minimum(answer, 1 / precision.tiny), precision)
     nearest, known, at = np.clip(q, low, high), np.where(np.isnan(high), np.nan, q), {"q": q, "y": answer}

@@ -12,7 +12,7 @@ from stochcheck.laws.tweedie.cases import DRAWS, TEXTBOOK, rates
 from stochcheck.laws.tweedie.law import law
 from stochcheck.spec import Average, Case, Direction, Experiment, Integer, Partition, Sample, Subject, View
 
-FEWEST_DRAWS, MOST_DRAWS, BEST_SPENT = 1 / 30, 1.15, 0.018
+FEWEST_DRAWS, MOST_DRAWS, BEST_SPENT = 1 / 36, 1.15, 0.018
 """Draws for each unit of a case's work, and the information in one draw at which a case gets the most. Under the
 default profile that is 1.5 million draws, and a standard error of 0.6% in the mean."""
 
@@ -22,11 +22,11 @@ def _weight(case: Case) -> float:
     p near 2, the draws do more for the region at its other cases."""
     cost, information = OVERHEAD + case["rate"], case["rate"] * (2 - case["p"])
     extra = MOST_DRAWS * min(information / BEST_SPENT, BEST_SPENT / information) ** 2
-    return float(cost * max(min(1 / cost, FEWEST_DRAWS), extra))
+    return float(cost * max(min(2 / cost, FEWEST_DRAWS), extra))
 
 
 CASES = replace(DRAWS.but(2), examples=TEXTBOOK)
-SHARED = Sample("draws", CASES, effort=14, weight=_weight)
+SHARED = Sample("draws", CASES, effort=14, weight=_weight, lead="mean")
 
 
 def sampler(subject: Subject, mu: float, phi: float, p: float, cells: int = 32, **_: object) -> Sampler:

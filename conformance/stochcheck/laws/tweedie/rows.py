@@ -91,7 +91,7 @@ def _declare(cases: Space, suffix: str, level: Level, rows: str) -> None:
         statement=f"Given parameters for each of {rows} rows, the sampler follows each row's law, or refuses.",
         level=level,
         may_refuse=True,
-        effort=0.4,
+        effort=0.3,
     )(per_row_draws)
 
 
