@@ -3,8 +3,8 @@ from itertools import combinations, product
 import numpy as np
 import pytest
 
-from stochcheck.engine.cases import search
 from stochcheck.engine.cases.generation import generate
+from stochcheck.engine.explain import search
 from stochcheck.laws.tweedie.cases import DRAWS
 from stochcheck.spec import Choice, Integer, Layout, Real, Space
 

@@ -43,6 +43,9 @@ def gamma_below(shape: Floats, x: Floats) -> Floats:
 def _log_factorial_remainder(k: Floats) -> Floats:
     """log k! - (k log k - k)"""
     inverse = 1 / k
-    series = np.log(2 * np.pi * k) / 2 + inverse * np.polyval(STIRLING[::-1], inverse * inverse)
-    remainder: Floats = np.where(k < 15, gammaln(k + 1) - k * np.log(k) + k, series)
+    square, series = inverse * inverse, STIRLING[-1] * inverse
+    for term in STIRLING[-2::-1]:
+        series = series * square + term * inverse
+    remainder, small = np.asarray(np.log(2 * np.pi * k) / 2 + series), k < 15
+    remainder[small] = gammaln((few := k[small]) + 1) - few * np.log(few) + few
     return remainder

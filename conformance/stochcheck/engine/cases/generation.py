@@ -7,11 +7,11 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from stochcheck.arrays import Floats, Ints
-from stochcheck.engine.cases import pairs, search
+from stochcheck.engine.cases import pairs
 from stochcheck.spec import Case, Choice, Integer, Real, Space
 
 ROUND_SHARE = 1 / 12
-"""The share of cases that Hypothesis adds, at round values, where special-case branches live."""
+"""The share of cases that are added at round values, where special-case branches live."""
 
 CORNER_SHARE = 1 / 6
 
@@ -34,7 +34,7 @@ def generate(space: Space, count: int, seed: Sequence[int], *, thorough: bool = 
         *(case | corner for case, corner in zip(swept, _corners(space, count, rng), strict=False)),
         *(case | landmark for case, landmark in zip(swept[count:], landmarks, strict=True)),
         *swept[:count],
-        *_round_values(space, int(count * ROUND_SHARE), seed),
+        *_round_values(space, int(count * ROUND_SHARE), rng),
     ]
     if thorough:
         chosen += pairs.within_ranges(space, chosen, max(FEWEST_PAIRED, int(count * PAIRS_SHARE)), rng)
@@ -114,8 +114,8 @@ def _landmarks(space: Space, rng: np.random.Generator, most: int | None) -> list
     return cases
 
 
-def _round_values(space: Space, count: int, seed: Sequence[int]) -> list[Case]:
-    cases = [_at(space, point) for point in search.positions(len(space.axes), count, seed)] if count else []
+def _round_values(space: Space, count: int, rng: np.random.Generator) -> list[Case]:
+    cases = [_at(space, point) for point in rng.random((count, len(space.axes))).tolist()]
     return [
         {name: axis.rounded(case[name], 1 + index % 2) for name, axis in space.axes.items()}
         for index, case in enumerate(cases)

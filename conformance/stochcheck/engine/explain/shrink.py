@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 
-from stochcheck.engine.cases import search
 from stochcheck.engine.trials.allowed import FATAL
 from stochcheck.engine.trials.loop import try_cases
 from stochcheck.engine.trials.trial import Context, Trial
@@ -69,6 +68,8 @@ def shrink(
             if same_failure(found):
                 failing.add(rungs)
         return rungs in failing
+
+    from stochcheck.engine.explain import search  # Hypothesis is slow to import, and a pass never needs it.
 
     lowest = search.lowest_rungs(top, fails)
     if lowest == top and finding.rerun is not None:

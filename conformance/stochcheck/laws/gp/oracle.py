@@ -68,19 +68,22 @@ class Kernel:
         # entry, and by two scalings. That count is known, so 8 roundings cover it in place of the usual 64.
         factor, extent = self.offset_factor(X1, X2), np.ptp(np.vstack([X1, X2]), axis=0).max() / self.lengthscale
         factor = min(factor, 1 + extent + factor * 8 / ROUNDINGS)
-        for rows, r, values in self._blocks(X1, X2):
-            covariances[rows] = values
-            shifts[rows] = np.minimum(self.variance, (1 + r) * values) * (r > 0) * factor
+        for rows, r, values in self._blocks(X1, X2, lower=X1 is X2):
+            moved = np.minimum(self.variance, (1 + r) * values) * (r > 0) * factor
+            for whole, block in ((covariances, values), (shifts, moved)):
+                whole[rows, : block.shape[1]] = block
+                if X1 is X2:
+                    whole[: rows.start, rows] = block[:, : rows.start].T
         return covariances, shifts
 
-    def _blocks(self, X1: Floats, X2: Floats) -> Iterator[tuple[slice, Floats, Floats]]:
-        """Some rows, their distances in lengthscales, and their values."""
+    def _blocks(self, X1: Floats, X2: Floats, lower: bool = False) -> Iterator[tuple[slice, Floats, Floats]]:
+        """Some rows, their distances in lengthscales, and their values. With `lower`, only as far as the diagonal."""
         height = 1 + BLOCK // len(X2)
         for rows in (slice(start, start + height) for start in range(0, len(X1), height)):
-            r = cdist(X1[rows], X2) / self.lengthscale
-            factor, (values, *lower) = MATERN.get(self.name, (0, [1.0]))
+            r = cdist(X1[rows], X2[: rows.stop if lower else None]) / self.lengthscale
+            factor, (values, *others) = MATERN.get(self.name, (0, [1.0]))
             s = r * factor**0.5 if factor else r * r / 2
-            for coefficient in lower:
+            for coefficient in others:
                 values = values * s + coefficient
             yield rows, r, self.variance * values * np.exp(-np.minimum(s, NEGLIGIBLE)) * (s < NEGLIGIBLE)
 

@@ -15,8 +15,15 @@ class Kernel:
 
     def __call__(self, X1: Any, X2: Any) -> Any:
         left, right = _points(X1), _points(X2)
+        # A few rows at a time, whose intermediate values stay in the processor's cache.
+        height, values = 1 + (1 << 14) // max(1, len(right)), np.empty((len(left), len(right)))
+        for start in range(0, len(left), height):
+            values[start : start + height] = self._between(left[start : start + height], right)
+        return values
+
+    def _between(self, left: Any, right: Any) -> Any:
         squared = np.zeros((len(left), len(right)))
-        for a, b in zip(left.T, right.T):
+        for a, b in zip(left.T, np.ascontiguousarray(right.T)):
             # Subtracting first keeps the distance exact at any offset.
             squared += (np.subtract.outer(a, b) / self.lengthscale) ** 2
         if self.name == "rbf":

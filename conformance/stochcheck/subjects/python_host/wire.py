@@ -40,6 +40,8 @@ class _Packer:
         self.size = 0
 
     def plain(self, value: Any) -> Any:
+        if type(value) in (str, int) or (type(value) is float and math.isfinite(value)):  # Most are, so this is first.
+            return value
         if isinstance(value, np.generic):
             value = value.item()
         if isinstance(value, float) and not math.isfinite(value):
