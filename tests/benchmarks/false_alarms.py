@@ -83,6 +83,23 @@ def alarm_rates(kind, alpha, trials, rng):
     return as_used / trials, pressed / trials
 
 
+def shared_sample(alpha, trials, rng):
+    """The share of trials in which either of two checks fails, when both screen one sample over 36 cases, with its
+    regions and corners, and each has half the level."""
+    tables = [nulls()[kind][0] for kind in ("smooth components", "learned direction")]
+    truth, labels = tables[0].probabilities, np.divmod(np.arange(36), 6)
+    sizes, failed = rng.integers(20, 2000, 36), 0
+
+    def fresh(view, rank, case, rounds, step):
+        return rng.multinomial(rounds * sizes[case], truth)
+
+    for _ in range(trials):
+        counts = [rng.multinomial(ROUNDS_PER_SCREEN * size, truth) for size in sizes]
+        screens = ([{"view": Tally(table, found)} for found in counts] for table in tables)
+        failed += any(judge(screen, fresh, alpha / 2, labels, orders=labels).confirmed for screen in screens)
+    return failed / trials
+
+
 def coverage(kind, trials, rng, miss):
     """The least share, over directions, of intervals that hold the true effect of a faulty subject."""
     table, _, size = nulls()[kind]
@@ -111,7 +128,7 @@ def real_checks(trials):
             for trial in range(trials if cases else 0):
                 total += 1
                 for alpha in LEVELS:
-                    context = runner.context(check, Rerun(stream=f"{trial} at {alpha}", work=2e4))
+                    context = runner.context(check, Rerun(stream=f"{trial} at {alpha}", work=2e4, sweep=True))
                     failures[alpha] += bool(
                         try_cases(replace(context, alpha=alpha), [cases[trial % len(cases)]]).findings
                     )
@@ -127,6 +144,8 @@ def main():
         rates = [f"{rate:.4f}" for alpha in LEVELS for rate in alarm_rates(kind, alpha, trials, rng)]
         covered = f"{coverage(kind, trials // 2, rng, 0.01):.4f}" if table.directions else ""
         print(f"| {kind} | {' | '.join(rates)} | {covered} |", flush=True)
+    rates = " | | ".join(f"{shared_sample(alpha, trials, rng):.4f}" for alpha in LEVELS)
+    print(f"| two checks of one sample | {rates} | | |", flush=True)
     failures, total = real_checks(trials // 100)
     rates = " | | ".join(f"{failures[alpha] / total:.4f}" for alpha in LEVELS)
     print(f"| real checks of the reference, {total:,} trials | {rates} | | |")
