@@ -11,11 +11,11 @@ from scipy import optimize, special
 
 from stochcheck.engine.cases.generation import generate
 from stochcheck.evidence.precision import FLOAT32, FLOAT64
-from stochcheck.families.continuous import Gamma, Gaussian
-from stochcheck.families.counts import Binomial, Poisson
 from stochcheck.families.tweedie import Tweedie
 from stochcheck.laws.mixture import cases, data
 from stochcheck.laws.mixture.answers import read_model
+from stochcheck.laws.mixture.continuous import Gamma, Gaussian
+from stochcheck.laws.mixture.counts import Binomial, Poisson
 from stochcheck.laws.mixture.law import EXAMPLE
 from stochcheck.laws.mixture.oracle import FAMILIES, Mixture
 from stochcheck.spec import Abstain, WrongAnswer

@@ -163,9 +163,10 @@ class Partition:
         ]  # fmt: skip
         return " or ".join(ranges[:3]) + (f" or in {len(ranges) - 3} more ranges" if len(ranges) > 3 else "")
 
-    def parameter(self, name: str, scaled: Callable[[float], Tails], average: Average | None = None) -> Direction:
+    def parameter(
+        self, name: str, scaled: Callable[[float], Tails], average: Average | None = None, step: float = 1e-5
+    ) -> Direction:
         """The score of a parameter. `scaled(factor)` is the law with that parameter multiplied by `factor`."""
-        step = 1e-5
         moved = _masses(*scaled(1 + step)(self.edges))
         # Cells too rare for a difference quotient get no score.
         score = (moved - self.probabilities) / np.where(self.probabilities > 1e-10, self.probabilities, np.inf)

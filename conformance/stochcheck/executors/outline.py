@@ -27,6 +27,7 @@ class Outline(BaseModel):
     suite_version: str
     subject: SubjectInfo
     laws: dict[str, str]
+    untouched: list[str]
     selected: list[str]
     required: dict[str, list[str]]
     waiver_problems: list[WaiverProblem]
@@ -39,11 +40,15 @@ def outline(runner: Gate, today: date) -> Outline:
     plan, catalogue = runner.plan, runner.catalogue
     selected = catalogue.select(plan.only, plan.level)
     vet(plan, catalogue)
+    named = [*plan.only, *plan.require, *(waiver.check for waiver in plan.waivers)]
+    untouched = catalogue.untouched(runner.source.greeting.operations, named)
+    selected = [check for check in selected if check.law not in untouched]
     titles = {law.name: law.title for law in reversed(catalogue.laws) if law.title}
     return Outline(
         suite_version=importlib.metadata.version("stochcheck"),
         subject=introduce(runner.source, catalogue, _operations(list(catalogue.checks.values()))),
-        laws={law.name: titles.get(law.name, law.name) for law in catalogue.laws},
+        laws={law.name: titles.get(law.name, law.name) for law in catalogue.laws if law.name not in untouched},
+        untouched=[titles.get(name, name) for name in sorted(untouched)],
         selected=[check.id for check in selected],
         required={name: _required(name, plan, catalogue) for name in plan.require},
         waiver_problems=runner.lapsed_waivers(today),

@@ -1,15 +1,16 @@
 """What the checks need to know of a family. A member's fields are its parameters, in the order of the operations."""
 
+import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, fields, replace
 from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from stochcheck.arrays import Floats
+from stochcheck.arrays import Bools, Floats
 from stochcheck.evidence.partition import BINS, Partition, levels
-from stochcheck.evidence.precision import Precision
+from stochcheck.evidence.precision import FLOAT64, Precision
 from stochcheck.evidence.tolerance import ROUNDINGS
 from stochcheck.families.shares import Estimate, Shares
 
@@ -18,7 +19,7 @@ QUANTILES = np.array([1e-9, 1e-6, 1e-4, 0.002, 0.02, 0.1, 0.2, 0.35, 0.5, 0.65, 
 
 @dataclass(frozen=True)
 class Family(ABC):
-    """A family gives its spread, log-density, tails and rough quantiles. All else has a default that follows.
+    """Most families need only a formula: see `Formula`, which works the rest out.
 
     A *conditioning* is how far rounding the inputs and terms once can move a value, in units of eps.
     """
@@ -51,9 +52,13 @@ class Family(ABC):
 
     # The law.
 
+    @classmethod
+    def of(cls, case: Mapping[str, Any]) -> Self:
+        return cls(*(case[field.name] for field in fields(cls)))
+
     @property
     def name(self) -> str:
-        return type(self).__name__.lower()
+        return re.sub("(?<=.)(?=[A-Z])", "_", type(self).__name__).lower()
 
     @property
     def parameters(self) -> tuple[Any, ...]:
@@ -108,6 +113,21 @@ class Family(ABC):
         """That of a probability."""
         return self.conditioning(x)
 
+    def relative_tail_conditioning(self, x: Floats, tail: Floats) -> Floats:
+        return self.log_conditioning(x, np.log(np.maximum(tail, FLOAT64.tiny)))
+
+    def resolves(self, x: Floats, precision: Precision) -> Bools:
+        """Where the format holds a value well enough for a function of it to be judged."""
+        return np.ones(x.shape, dtype=bool)
+
+    def support_in(self, precision: Precision) -> tuple[float, float]:
+        """Where rounded draws and quantiles may lie."""
+        return self.support
+
+    def overflows(self, precision: Precision) -> bool:
+        """Whether a tail is so heavy that a right draw or quantile may be infinite."""
+        return False
+
     def floor(self, precision: Precision) -> float:
         """Below this a positive value may underflow, and so cannot be told from 0."""
         return precision.tiny * max(1.0, getattr(self, "scale", 1.0))
@@ -116,43 +136,26 @@ class Family(ABC):
         """A level above this may round to 1."""
         return float(np.exp(-max(1e-9, ROUNDINGS * precision.eps)))
 
+    @abstractmethod
     def levels_of(self, x: Floats, precision: Precision) -> tuple[Floats, Floats]:
         """The least and the greatest level of which x is a quantile: one, or all that an atom or underflow spans."""
-        if self.counts:
-            return self.tails(np.ceil(x) - 1)[0], self.tails(x)[0]
-        floor = self.floor(precision) if self.least == 0 else -np.inf
-        distinct, places = np.unique(np.maximum(x, floor), return_inverse=True)
-        reached = self.tails(distinct)[0][places]
-        return np.where(x <= floor, 0.0, reached), reached
 
     # Where to look.
 
+    @abstractmethod
     def points(self) -> Floats:
-        """Values all over the law, to about the 1 - 1e-9 quantile, in no order."""
-        x = self.near_quantiles(np.append(QUANTILES, 1 - 1e-9))
-        x = np.unique(x[self.admits(x) & ((x == 0) | (np.abs(x) > 1e-30 * self.spread))])
-        return np.concatenate([x[::2], x[1::2][::-1]])
+        """Values all over the law, to about the 1 - 1e-9 quantile, in no order but with a middling one first."""
 
+    @abstractmethod
     def at_exponents(self, exponents: Floats, side: int) -> Floats:
         """About where the upper (+1) or lower (-1) tail has fallen to exp(-exponent), if it does."""
-        middle = float(self.near_quantiles(np.array([0.5]))[0])
-        steps = np.geomspace(1e-3, 1e3, 400)
-        x = middle * np.exp(-steps) if side < 0 and self.least >= 0 else middle + side * self.spread * steps**2
-        x = np.round(x) if self.counts else x
-        depths = -np.log(self.tails(x)[side > 0])
-        near = [x[(depths >= exponent) & (depths < exponent + 50)][:1] for exponent in exponents]
-        return np.concatenate([np.zeros(0), *near])
 
     def candidates(self, cells: int) -> Floats:
         """Points at which the law may be cut into so many cells, well into both tails."""
         return self.near_quantiles(levels(cells)) + self.counts / 2
 
-    def partition(self, precision: Precision, cells: int = BINS) -> Partition:
-        if self.counts:
-            return Partition.of(self.tails, self.candidates(cells), precision, cells=cells, rounding=np.zeros_like)
-        floor, candidates = self.floor(precision), self.candidates(cells)
-        atom = [floor] if self.least == 0 and self.tails(np.array([floor]))[0] > 1e-9 else []
-        return Partition.of(self.tails, candidates[np.abs(candidates) > floor], precision, cells=cells, keep=atom)
+    @abstractmethod
+    def partition(self, precision: Precision, cells: int = BINS) -> Partition: ...
 
     def nudged(self, factor: float) -> Iterator[Self]:
         """Members that each differ from the last in one parameter, for code that keeps what it has worked out."""
@@ -169,10 +172,6 @@ class Family(ABC):
     def neighbours(self) -> list[Self]:
         """Members that are far from this one in one parameter."""
         return [replace(self, **{name: value / 2}) for name, value in vars(self).items() if isinstance(value, float)]
-
-    def finest_feature(self, x: float) -> float:
-        """A width within which the density is smooth near x."""
-        return min(self.spread, float(np.exp(-self.logpdf(np.array([x]))[0])) / 4)
 
     # As a component.
 

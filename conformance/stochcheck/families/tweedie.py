@@ -82,10 +82,6 @@ class Tweedie(Family):
     def neighbours(self) -> list[Self]:
         return [replace(self, mu=self.mu / 2), replace(self, phi=2 * self.phi), replace(self, p=(self.p + 1.4) / 2)]
 
-    def finest_feature(self, x: float) -> float:
-        """The deviation of one Gamma term."""
-        return float(np.sqrt(x * self.scale))
-
     @property
     def parameter_conditioning(self) -> float:
         """The relative change in the rate, shape or scale, in units of eps, from rounding mu, phi and p."""
@@ -190,7 +186,14 @@ class Tweedie(Family):
     def partition(self, precision: Precision, cells: int = BINS) -> Partition:
         if self.rate * self.shape > LARGEST_SHAPE / 2:
             raise Abstain("the total Gamma shape is too large for its incomplete Gamma function")
-        return super().partition(precision, cells)
+        floor, candidates = self.floor(precision), self.candidates(cells)
+        atom = [floor] if self.tails(np.array([floor]))[0] > 1e-9 else []
+        return Partition.of(self.tails, candidates[candidates > floor], precision, cells=cells, keep=atom)
+
+    def levels_of(self, x: Floats, precision: Precision) -> tuple[Floats, Floats]:
+        distinct, places = np.unique(np.maximum(x, floor := self.floor(precision)), return_inverse=True)
+        reached = self.tails(distinct)[0][places]
+        return np.where(x <= floor, 0.0, reached), reached
 
     def _chernoff(self, ratio: Floats) -> Floats:
         """The tail beyond `ratio` times the mean is at most exp(-this): half the scaled deviance."""

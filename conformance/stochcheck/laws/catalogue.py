@@ -7,7 +7,7 @@ import runpy
 import sys
 import traceback
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -45,6 +45,13 @@ class Catalogue:
         """One statistical check's level. The split is over the whole catalogue, so no selection changes it."""
         return alpha / sum(check.kind == "statistical" for check in self.checks.values())
 
+    def untouched(self, offered: Collection[str], named: Collection[str]) -> set[str]:
+        """The optional laws that have none of these operations, and of which no law, check or operation is named."""
+        wanted = {name.partition(".")[0] for name in named} | set(offered)
+        return {
+            law.name for law in self.laws if law.optional and not wanted & {law.name, *(o.name for o in law.operations)}
+        }
+
     def select(self, only: Sequence[str], level: Level) -> list[Check]:
         known = [*(law.name for law in self.laws), *self.checks]
         for name in only:
@@ -62,7 +69,10 @@ class Catalogue:
 
 def load(extensions: Sequence[str] = ()) -> Catalogue:
     added = [law for extension in extensions for law in _declared_in(extension)]
-    catalogue = Catalogue([*_built_in(), *added])
+    # A user's own law or operation takes the place of an optional law that has its name.
+    taken = {name for law in added if law.operations for name in (law.name, *(one.name for one in law.operations))}
+    ours = [law for law in _built_in() if not (law.optional and taken & {law.name, *(o.name for o in law.operations)})]
+    catalogue = Catalogue([*ours, *added])
     # A misspelt operation would only leave its check unsupported, and the run would pass without it.
     for check in (check for law in added for check in law.checks):
         for name in check.operations:
@@ -78,8 +88,9 @@ def _built_in() -> list[Law]:
     for folder in folders:
         for module in pkgutil.iter_modules([str(folder)]):
             importlib.import_module(f"{__package__}.{folder.name}.{module.name}")
-    laws = [importlib.import_module(f"{__package__}.{folder.name}.law").law for folder in folders]
-    return sorted(laws, key=lambda law: (*READING_ORDER, law.name).index(law.name))
+    modules = [vars(importlib.import_module(f"{__package__}.{folder.name}.law")) for folder in folders]
+    laws = [law for names in modules for law in names.get("laws") or [names["law"]]]
+    return sorted(laws, key=lambda law: ((*READING_ORDER, law.name).index(law.name), law.name))
 
 
 def _declared_in(extension: str) -> list[Law]:

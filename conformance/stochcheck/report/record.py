@@ -236,7 +236,9 @@ class Report(Record):
     """Where the run was started, relative to the report's folder."""
     subject: SubjectInfo
     laws: dict[str, str] = {}
-    """The title of each law in the catalogue, selected or not."""
+    """The title of each law in the catalogue, selected or not, but for those that are untouched."""
+    untouched: list[str] = []
+    """The titles of the families of which the subject has no operation. Their checks are not listed."""
     selected: list[str] = []
     """The checks of the whole run, in order. A shard (`plan.shard`) has results for its own part of them."""
     merged_from: int | None = None

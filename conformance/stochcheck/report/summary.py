@@ -172,8 +172,8 @@ def _unsupported(report: Report, laws: Sequence[Standing]) -> Iterator[str]:
     """The checks that judged nothing, under the true cause of each."""
     offered = set(report.subject.operations)
     absent = [one for one in laws if one.checks and not any(offered & set(check.operations) for check in one.checks)]
-    if absent:
-        yield f"Not supported at all: {listed([one.title for one in absent], 8)}."
+    if titles := [one.title for one in absent] + report.untouched * (not report.plan.only):
+        yield f"Not supported at all: {listed(titles, 8)}."
     idle = [check for one in laws if one not in absent for check in one.checks if check.status == "unsupported"]
     lacking = [check for check in idle if not check.cases.outcomes and "".join(check.not_judged).startswith(LACKS)]
     if lacking:

@@ -160,6 +160,8 @@ class Law:
     only if the operation's example is too, when it has that call's values for these."""
     arguments: Callable[[Case], Case] = lambda case: {}
     """The operations' arguments that a case only describes, such as arrays, by name. `strategies` adds them."""
+    optional: bool = False
+    """Whether a run leaves it out, unless the subject has one of its operations or the plan names it."""
     checks: list[Check] = field(default_factory=list, init=False)
     illustrations: list[Illustration] = field(default_factory=list, init=False)
 
@@ -168,12 +170,13 @@ class Law:
             raise ValueError(f"a law's name cannot have a dot, which parts it from a check's (got {self.name!r})")
 
     def numerical(
-        self, cases: Space, *needs: str, sharpen: bool = False, **terms: Unpack[Terms]
+        self, cases: Space, *needs: str, sharpen: bool = False, sample: Sample | None = None, **terms: Unpack[Terms]
     ) -> Callable[[Numerical], Numerical]:
-        """Declare a check that yields claims. `sharpen` adds `NAME_accuracy`, its twin at strict tolerance."""
+        """Declare a check that yields claims. `sharpen` adds `NAME_accuracy`, its twin at strict tolerance. Checks
+        of one `sample` have the same cases and the same worker, and so can share what their oracle keeps."""
 
         def declare(function: Numerical) -> Numerical:
-            check = self._add(function, kind="numerical", space=cases, operations=needs, **terms)
+            check = self._add(function, kind="numerical", space=cases, operations=needs, sample=sample, **terms)
             if sharpen:
                 twin = replace(check, id=f"{check.id}_accuracy", statement=f"{check.statement} {SHARPENED}")
                 self.checks.append(replace(twin, level="strict", accuracy="strict"))

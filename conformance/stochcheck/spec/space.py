@@ -6,6 +6,8 @@ from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
+from scipy.special import expit, logit
+
 Case: TypeAlias = dict[str, Any]
 """A value for each parameter, as plain data."""
 
@@ -25,8 +27,8 @@ class Real:
     _: KW_ONLY
     plain: float
     """The value that reads best, towards which a failure shrinks."""
-    spacing: Literal["log", "even", "ends"] = "log"
-    """How cases are spread. "ends" crowds them towards both limits."""
+    spacing: Literal["log", "even", "ends", "odds"] = "log"
+    """How cases are spread. "ends" crowds them towards both limits, and "odds" spreads a probability by its logit."""
     switches: Sequence[float] = ()
     """Values at which implementations tend to change algorithm. Each is tried, with both its sides."""
     beyond: Sequence[float] = ()
@@ -46,6 +48,8 @@ class Real:
         """The value at a position from 0 to 1."""
         if self.spacing == "log":
             value = self.low * (self.high / self.low) ** position
+        elif self.spacing == "odds":
+            value = expit(logit(self.low) + position * (logit(self.high) - logit(self.low)))
         else:
             share = position if self.spacing == "even" else math.sin(position * math.pi / 2) ** 2
             value = self.low + share * (self.high - self.low)
@@ -53,11 +57,15 @@ class Real:
 
     def moved(self, value: float, step: float) -> float:
         """The value that lies this share of the range further on, or the end of the range."""
+        if self.spacing == "odds":
+            return self.rounded(expit(logit(value) + step * (logit(self.high) - logit(self.low))), 7)
         span = self.high / self.low if self.spacing == "log" else self.high - self.low
         return self.rounded(value * span**step if self.spacing == "log" else value + span * step, 7)
 
     def rounded(self, value: float, digits: int) -> float:
-        return float(min(max(significant(value, digits), self.low), self.high))
+        near_one = self.spacing == "odds" and value > 0.9
+        value = significant(1 - significant(1 - value, digits), 16) if near_one else significant(value, digits)
+        return float(min(max(value, self.low), self.high))
 
     def landmarks(self) -> list[Any]:
         sides = [significant(switch * side, 7) for switch in self.switches for side in (0.99, 1, 1.01)]

@@ -69,7 +69,7 @@ def _ordinary(space: Space, rng: np.random.Generator) -> Case:
 
 def _on_the_way(axis: Real | Integer | Choice, value: Any, rng: np.random.Generator) -> list[Any]:
     """A value between the range and one beyond it, unless that one is an isolated end."""
-    if isinstance(axis, Choice) or not value:
+    if isinstance(axis, Choice) or not value or (isinstance(axis, Real) and axis.spacing == "odds"):
         return []
     low, high = (axis.high, value) if value > axis.high else (value, axis.low)
     gap = replace(axis, low=low, high=high, plain=low) if isinstance(axis, Real) else Integer(int(low), int(high))

@@ -62,7 +62,7 @@ def fitted(
     allotment = Allotment(cases=Timer(source.now, started + seconds, least=1))
     stretched = max(1.2 * seconds, min(FOLLOWING_UP * seconds, schedule.seconds_left / 2))
     allotment.steps = Timer(source.now, started + stretched)
-    if first is not None and check.sample is not None:
+    if first is not None and check.sample is not None and check.kind == "statistical":
         return replace(first, largest_calls=dict(first.largest_calls), cases=allotment.cases, steps=allotment.steps)
     for operation in check.operations:
         if (

@@ -45,7 +45,12 @@ class Schedule:
 
     def expected_in_full(self) -> float:
         """The seconds that the run would take if nothing shrank."""
-        each = list({check.sample_name: self.expected(check) for check in self._waiting.values()}.values())
+        each = list(
+            {
+                check.sample_name if check.effort else check.id: self.expected(check)
+                for check in self._waiting.values()
+            }.values()
+        )
         return self._compiling + max([sum(each) / self._workers, *each])
 
     def expected(self, check: Check) -> float:

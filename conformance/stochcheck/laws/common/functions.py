@@ -1,17 +1,18 @@
 """A family's log-density, two tails and quantiles, each against the oracle. `univariate` declares checks of them."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from stochcheck.arrays import Floats
-from stochcheck.evidence.precision import FLOAT64, Precision
+from stochcheck.evidence.precision import Precision
 from stochcheck.evidence.tolerance import ROUNDINGS, Comparison
 from stochcheck.families.family import QUANTILES, Family
-from stochcheck.spec import Case, Claims, Law, Subject, close, holds, numbers
+from stochcheck.spec import Abstain, Case, Claims, Law, Subject, close, holds, numbers
+from stochcheck.spec.claims import Held
 
 LEVELS = np.concatenate([QUANTILES[::2], [1 - 1e-9], QUANTILES[1::2]])
 FAR_EXPONENTS = np.array([20.0, 30, 45, 100, 250, 600])
@@ -25,6 +26,8 @@ class Functions:
     family: type[Family]
     closed_forms: Mapping[str, Callable[..., Claims]] = field(default_factory=dict)
     """Operations of the parameters alone, each with its check."""
+    plain_density: bool = False
+    """Whether the density is an operation too, beside its logarithm."""
 
     @property
     def names(self) -> list[str]:
@@ -33,8 +36,12 @@ class Functions:
             f"{self.law.name}_{kind}" for kind in ("logpmf" if self.family.counts else "logpdf", "cdf", "sf", "ppf")
         ]
 
+    @property
+    def every(self) -> list[str]:
+        return self.names + [self.names[0].replace("_log", "_")] * self.plain_density
+
     def member(self, case: Case) -> Family:
-        return self.family(*(case[parameter.name] for parameter in fields(self.family)))
+        return self.family.of(case)
 
     def claims(
         self,
@@ -61,22 +68,23 @@ class Functions:
     def far_tails(self, subject: Subject, operation: str, right: Family) -> Claims:
         exponents = FAR_EXPONENTS[-np.log(subject.precision.tiny) - 30 > FAR_EXPONENTS]
         low, high = right.at_exponents(exponents, -1), right.at_exponents(exponents, +1)
-        low = low[np.abs(low) > right.floor(subject.precision)]
+        low = low[(np.abs(low) > right.floor(subject.precision)) | right.counts]
+        low, high = (x[right.resolves(x, subject.precision)] for x in (low, high))
         if is_density(operation):
-            yield from self.claims(subject, operation, right, np.concatenate([low, high]))
+            yield from self.claims(subject, operation, right, _some(np.concatenate([low, high])))
         elif is_quantile(operation):
             yield from _far_quantiles(subject, operation, right, right.tails(low)[0])
         else:
             upper = operation.endswith("_sf")
-            y = high if upper else np.append(low, 0.0)
+            y = high if upper else np.append(low, [0.0] * bool(right.least == 0 and right.admits(np.zeros(1))))
             tail = right.tails(y)[upper]
-            conditioning = tail * right.log_conditioning(y, np.log(np.maximum(tail, FLOAT64.tiny)))
-            answer = subject.call(operation, y, *right.parameters)
+            conditioning = tail * right.relative_tail_conditioning(y, tail)
+            answer = subject.call(operation, _some(y), *right.parameters)
             yield close(_tail_name(upper), answer, tail, conditioning=conditioning, at={"y": y})
 
 
 def is_density(operation: str) -> bool:
-    return operation.endswith(("_logpdf", "_logpmf"))
+    return operation.endswith(("pdf", "pmf"))
 
 
 def is_quantile(operation: str) -> bool:
@@ -95,12 +103,20 @@ def most_points(operation: str, right: Family) -> int:
 
 def every_level(right: Family, precision: Precision) -> Floats:
     # Quantiles just above an atom are minute, and a root finder with an absolute tolerance misses them.
-    atom = right.tails(np.array([right.least]))[0]
+    atom = right.tails(np.array([right.support[0]]))[0]
     return np.append(LEVELS, atom + (1 - atom) * np.array([1e-3, 0.03])).clip(max=right.highest_level(precision))
 
 
 def usual_inputs(operation: str, right: Family, precision: Precision) -> Floats:
-    return affordable(every_level(right, precision), right) if is_quantile(operation) else right.points()
+    if is_quantile(operation):
+        return affordable(every_level(right, precision), right)
+    return _some((x := right.points())[right.resolves(x, precision)])
+
+
+def _some(x: Floats) -> Floats:
+    if not x.size:
+        raise Abstain("the format resolves none of the values that would be asked for")
+    return x
 
 
 def comparison(operation: str, answer: Floats, right: Family, y: Floats) -> Comparison:
@@ -110,9 +126,13 @@ def comparison(operation: str, answer: Floats, right: Family, y: Floats) -> Comp
         values = right.logpdf(distinct)
         conditioning, values = right.log_conditioning(distinct, values)[places], values[places]
         scale = np.maximum(1, np.abs(values))
+        if "_log" not in operation:  # It may be made as the exponential of its logarithm.
+            density = np.exp(values)
+            conditioning = np.where(density > 0, density * (conditioning + scale), 0)
+            return close("the density", answer, density, conditioning=conditioning, at={"y": y})
         return close("the log-density", answer, values, scale=scale, conditioning=conditioning, at={"y": y})
     upper = operation.endswith("_sf")
-    conditioning = np.where(y < right.least, 0.0, right.tail_conditioning(distinct)[places])
+    conditioning = np.where(y < right.support[0], 0.0, right.tail_conditioning(distinct)[places])
     values = right.tails(distinct)[upper][places]
     return close(_tail_name(upper), answer, values, scale=1, conditioning=conditioning, at={"y": y})
 
@@ -120,10 +140,13 @@ def comparison(operation: str, answer: Floats, right: Family, y: Floats) -> Comp
 def by_row(subject: Subject, operation: str, laws: Sequence[Family], varying: str, rows: int, layout: int) -> Claims:
     """Claim that rows with the parameters of these laws get the answers that each gets alone."""
     rng, distinct = np.random.default_rng([layout, 1]), len(laws)
+    logs_of = np.log if is_density(operation) and "_log" not in operation else np.asarray
     rows = max(distinct, min(rows, most_points(operation, min(laws, key=lambda law: law.terms))))
     levels = rng.uniform(0.3, 0.98, distinct)
     y = np.concatenate([one.near_quantiles(levels[[i]]) for i, one in enumerate(laws)])
-    if laws[0].admits(np.zeros(1)):
+    if not all(one.admits(y[[i]]) & one.resolves(y[[i]], subject.precision) for i, one in enumerate(laws)):
+        raise Abstain("the format does not resolve the middle of these laws")
+    if laws[0].admits(np.zeros(1)) and laws[0].least == 0 and not laws[0].counts:
         y[[-1] * (distinct > 2) + [-2] * (distinct > 4)] = 0
     if distinct > 4:
         # Equal inputs need not have equal answers. The lesser y is in the core range of both its rows.
@@ -132,9 +155,10 @@ def by_row(subject: Subject, operation: str, laws: Sequence[Family], varying: st
     order = np.concatenate([np.arange(distinct), rng.integers(distinct, size=rows - distinct)])
     alone = np.array([numbers(subject.call(operation, at[[i]], *one.parameters), ()) for i, one in enumerate(laws)])
     together = numbers(subject.call(operation, at[order], *row_arguments(laws, order, varying)), order.shape).copy()
+    alone, together = logs_of(alone), logs_of(together)
     for i, one in enumerate(laws if is_quantile(operation) else ()):  # It is judged through the distribution function.
         answers, inverse = np.unique(np.append(together[order == i], alone[i]), return_inverse=True)
-        reached = np.where(answers >= one.least, one.tails(answers)[0], np.nan)[inverse]
+        reached = np.where(answers >= one.support_in(subject.precision)[0], one.tails(answers)[0], np.nan)[inverse]
         together[order == i], alone[i] = reached[:-1], reached[-1]
     # Each of the two answers may use its whole tolerance.
     scale, logs = 2 * np.maximum(1, np.abs(alone)), alone * is_density(operation)
@@ -160,17 +184,24 @@ def _tail_name(upper: bool) -> str:
 
 
 def _wanted_quantiles(right: Family) -> str:
-    return "finite" + f" and from {right.least:g}" * (right.least > -np.inf)
+    low, high = right.support
+    return "finite" + f" and from {low:g}" * (low > -np.inf) + f" up to {high:g}" * (high < np.inf)
+
+
+def _within_support(answer: Floats, right: Family, q: Floats, unreachable: Any, precision: Precision) -> Held:
+    low, high = right.support_in(precision)
+    # By one convention the quantile of 0 is the count before the first, and by another the start of the whole family.
+    low_enough = (answer >= low) | (right.counts & (q == 0) & (answer >= -1))
+    finite = np.isfinite(answer) | (q == 0) | (unreachable & (answer > 0)) | right.overflows(precision)
+    return holds((low_enough & (answer <= high) & finite).all(), "the quantiles", _wanted_quantiles(right), answer)
 
 
 def _quantiles(answer: Floats, right: Family, q: Floats, precision: Precision) -> Claims:
     conditioning = right.tail_conditioning(np.fmin(answer, right.near_quantiles(np.array([1 - 1e-9]))))
     # A distribution function that is right to its rounding may never reach a level that close to 1.
     reachable = 1 - q > ROUNDINGS * precision.eps * np.maximum(conditioning, 1)
-    # The quantile of 0 may be the count before the first, by one convention.
-    possible = (answer >= right.least - right.counts * (q == 0)) & ((answer < np.inf) | ~reachable)
-    yield holds(possible.all(), "the quantiles", _wanted_quantiles(right), answer)
-    low, high = right.levels_of(np.minimum(answer, 1 / precision.tiny), precision)
+    yield _within_support(answer, right, q, ~reachable, precision)
+    low, high = right.levels_of(np.clip(answer, -1 / precision.tiny, 1 / precision.tiny), precision)
     nearest, known, at = np.clip(q, low, high), np.where(np.isnan(high), np.nan, q), {"q": q, "y": answer}
     yield close("the probability up to the quantile", nearest, known, scale=1, conditioning=conditioning, at=at)
     yield from _larger_tail(q, nearest, conditioning, precision, at)
@@ -180,12 +211,16 @@ def _far_quantiles(subject: Subject, operation: str, right: Family, lower_levels
     # Powers of two, so that 1 - q is exact.
     q = np.concatenate([lower_levels[lower_levels > 0], 1 - subject.precision.eps * 2.0 ** np.array([4, 12])])
     y = numbers(subject.call(operation, q, *right.parameters), q.shape)
-    yield holds(np.all((y >= right.least) & np.isfinite(y)), "the quantiles", _wanted_quantiles(right), y)
+    yield _within_support(y, right, q, False, subject.precision)
     wanted = np.minimum(q, 1 - q)
-    beyond = np.array([np.where(q < 0.5, *right.tails(y - step)) for step in (0, right.counts)])
+    reach = 4 * subject.precision.eps * np.abs(y)
+    sides = np.nan_to_num([y + reach, y - reach - right.counts], nan=np.nan)
+    beyond = np.array([np.where(q < 0.5, *right.tails(side)) for side in sides])
     reached = np.clip(wanted, beyond.min(axis=0), beyond.max(axis=0))
-    conditioning = wanted * right.conditioning(np.minimum(y, right.at_exponents(FAR_EXPONENTS, +1).max(initial=0)))
-    wanted = np.where(np.isnan(reached), np.nan, wanted)
+    conditioning = wanted * right.relative_tail_conditioning(
+        np.minimum(y, right.at_exponents(FAR_EXPONENTS, +1).max(initial=0)), wanted
+    )
+    wanted = np.where(np.isnan(reached) | ~right.resolves(y, subject.precision), np.nan, wanted)
     yield close("the tail beyond the quantile", reached, wanted, conditioning=conditioning, at={"q": q, "y": y})
 
 

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from stochcheck.arrays import Floats, Ints
+from stochcheck.evidence.precision import Precision
 from stochcheck.families.family import Family
 from stochcheck.laws.common.dependence import (
     SIDE,
@@ -77,6 +78,8 @@ class Sampler:
     summary: Callable[[Floats], Floats] = lambda sample: sample
     """One number for each draw."""
     support: tuple[float, float] = (-np.inf, np.inf)
+    overflows: bool = False
+    """Whether a tail is so heavy that a right draw may be infinite."""
     counts: bool = False
     """Whether draws must be whole numbers."""
     continuous: bool = True
@@ -95,7 +98,8 @@ class Sampler:
             lambda n: (*right.parameters, n, RNG),
             lambda: right.partition(subject.precision, cells),
             cost=OVERHEAD + right.terms,
-            support=right.support,
+            support=right.support_in(subject.precision),
+            overflows=right.overflows(subject.precision),
             counts=right.counts,
             neighbours=lambda n: [(*other.parameters, n, RNG) for other in right.neighbours()],
         )
@@ -139,8 +143,14 @@ class Sampler:
         return Experiment(self.draw, views, self.cost, self.width)
 
     def _vetted(self, answer: Any, shape: tuple[int, ...] | None) -> Floats:
+        if self.overflows:
+            answer = within_format(numbers(answer, shape, "the draws"), self.subject.precision)
         sample = draws(answer, shape, *self.support)
         return whole(sample) if self.counts else sample
+
+
+def within_format(sample: Floats, precision: Precision) -> Floats:
+    return np.clip(sample, -precision.huge, precision.huge)
 
 
 def whole(sample: Floats) -> Floats:
@@ -159,7 +169,13 @@ class Located:
 
 
 def require_of_sampler(
-    law: Law, cases: Space, operation: str, sampler: Callable[..., Sampler], cheap: Case, prefix: str = ""
+    law: Law,
+    cases: Space,
+    operation: str,
+    sampler: Callable[..., Sampler],
+    cheap: Case,
+    prefix: str = "",
+    effort: float = 1.0,
 ) -> None:
     """Declare the common requirements. `sampler(subject, **case)` builds it; `cheap` is the case for big calls."""
     if taken := cases.complete({}).keys() & {"n", "values"}:
@@ -185,7 +201,9 @@ def require_of_sampler(
         """The same generator state gives the same draws."""
         yield from same_again(subject, lambda: sampler(subject, **case).draw(n))
 
-    @law.statistical(cases.but(density=0.25), operation, name=f"{prefix}independence", effort=0.5, oracle=False)
+    @law.statistical(
+        cases.but(density=0.25), operation, name=f"{prefix}independence", effort=0.5 * effort, oracle=False
+    )
     def independence(subject: Subject, **case: Any) -> Experiment:
         """The draws of one call are independent in the order returned: near and far pairs follow the product
         law, and values repeat no more often than rounding explains."""
@@ -214,7 +232,7 @@ def require_of_sampler(
         few=few,
     )
 
-    @law.statistical(small, operation, name=f"{prefix}small_calls", effort=0.5)
+    @law.statistical(small, operation, name=f"{prefix}small_calls", effort=0.5 * effort)
     def small_calls(subject: Subject, n: int, **case: Any) -> Experiment:
         """In calls of a few draws, down to one, the first and the last follow the law like the rest, and
         successive calls are independent, whatever was asked for before."""
@@ -258,7 +276,7 @@ def require_of_sampler(
         ),
         operation,
         name=f"{prefix}large_calls",
-        effort=0.1,
+        effort=0.1 * effort,
     )
     def large_calls(subject: Subject, values: int, **case: Any) -> Experiment:
         """A call for over a million numbers follows the law to its last draw, without reusing earlier ones."""

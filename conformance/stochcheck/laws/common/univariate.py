@@ -6,23 +6,21 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from numpy.polynomial.legendre import leggauss
 
 from stochcheck.arrays import Floats
-from stochcheck.laws.common.forms import FORMS, in_form
+from stochcheck.families.family import Family
+from stochcheck.laws.common.forms import FORMS, in_form, precision_of
 from stochcheck.laws.common.functions import (
     LEVELS,
     Functions,
-    affordable,
     comparison,
     every_level,
-    is_density,
     is_quantile,
     most_points,
     usual_inputs,
 )
 from stochcheck.laws.common.operations import NUDGE, nudge, require_own_answers, require_unchanged_arguments, unless_nan
-from stochcheck.spec import Abstain, Case, Choice, Claims, Space, Subject, close, numbers
+from stochcheck.spec import Abstain, Case, Choice, Claims, Sample, Space, Subject, numbers
 from stochcheck.spec.requirement import Terms
 from stochcheck.subjects.faults import Declined, Raised
 
@@ -31,6 +29,7 @@ STATEMENTS = (
     "The distribution function is the probability of y or less.",
     "The survival function is the probability of exceeding y.",
     "The quantile of q is a point at which the true distribution function reaches q.",
+    "The density is that of the law, in relative terms.",
 )
 BATCHES: dict[str, Callable[[Floats], Floats]] = {
     "one point": lambda at: at[:1],
@@ -57,34 +56,41 @@ def at_each_end(cases: Space, *names: str) -> list[Case]:
     return [{name: end} for name in names for end in cases.axes[name].landmarks()[:2]]
 
 
-def require_right_values(functions: Functions, cases: Space, terms: Mapping[str, Terms] | None = None) -> None:
+def require_right_values(
+    functions: Functions, cases: Space, terms: Mapping[str, Terms] | None = None, sample: Sample | None = None
+) -> None:
     """Each function against the oracle. `terms` may give a check, by its name, a formula and its own words."""
 
     def declare(operation: str, statement: str) -> None:
-        name, space = operation.rpartition("_")[2], cases.but(cases.density / 2) if is_quantile(operation) else cases
+        name, space = (
+            operation.rpartition("_")[2],
+            cases.but(cases.density / 2) if is_quantile(operation) and not sample else cases,
+        )
         stated: Terms = {"name": name, "statement": statement, **(terms or {}).get(name, {})}
 
-        @functions.law.numerical(space, operation, sharpen=True, **stated)
+        @functions.law.numerical(space, operation, sharpen=True, sample=sample, **stated)
         def check(subject: Subject, **case: Any) -> Claims:
             return functions.claims(subject, operation, functions.member(case))
 
-    for operation, statement in zip(functions.names, STATEMENTS, strict=True):
+    for operation, statement in zip(functions.every, STATEMENTS, strict=False):
         declare(operation, statement)
 
 
-def require_of_calls(functions: Functions, cases: Space, spread: Sequence[Case], long: Sequence[Case]) -> None:
+def require_of_calls(
+    functions: Functions, cases: Space, spread: Sequence[Case], long: Sequence[Case], density: float = 0.1
+) -> None:
     """Code keeps its caches and short cuts for where it is slow, so every function meets each of the `spread` cases,
     and in a long call each of the `long` ones. The quick profile keeps only the first example of `cases`."""
-    law, names, first = functions.law, functions.names, cases.examples[:1] or [{}]
+    law, names, first = functions.law, functions.every, cases.examples[:1] or [{}]
     cases = replace(cases, costly=lambda case: not first[0].items() <= case.items())
 
-    @law.numerical(visiting(cases, names, 0.1, [*first, *spread]), *names)
+    @law.numerical(visiting(cases, names, density, [*first, *spread]), *names)
     def batches(subject: Subject, operation: str, **case: Any) -> Claims:
         """A point gets the right answer whatever comes with it: alone, sorted either way, repeated, or with a wide gap
         to the next."""
         right = functions.member(case)
         at = usual_inputs(operation, right, subject.precision)
-        for arrange in BATCHES.values() if at.any() else ():
+        for arrange in BATCHES.values() if at.any() else [np.asarray]:
             yield from functions.claims(subject, operation, right, arrange(at))
 
     @law.numerical(replace(visiting(cases, names, 0.1, [*first, *long]), swept=False), *names)
@@ -99,91 +105,36 @@ def require_of_calls(functions: Functions, cases: Space, spread: Sequence[Case],
 
     every = [*functions.closed_forms, *names]
 
-    @law.numerical(visiting(cases, every, 0.1, [*first, *spread]), *every)
+    @law.numerical(visiting(cases, every, density, [*first, *spread]), *every)
     def successive_calls(subject: Subject, operation: str, **case: Any) -> Claims:
         """An answer is right just after a call that differs only in one parameter, even if only slightly."""
         right = functions.member(case)
         at = usual_inputs(operation, right, subject.precision)
         yield from functions.claims(subject, operation, right, at)
-        steps = [(other, at) for other in right.nudged(NUDGE)]
+        steps: list[tuple[Family, Floats | None]] = [
+            (other, at) for other in right.nudged(NUDGE) if other.support == right.support
+        ]
         if (step := nudge(subject.precision)) != NUDGE:
-            steps += [(other, usual_inputs(operation, other, subject.precision)) for other in right.strides(step)]
-        for other, at in steps:
-            with suppress(Raised, Declined):  # From the end of a range, a step may leave it.
-                yield from functions.claims(subject, operation, other, at)
+            steps += [(other, None) for other in right.strides(step)]
+        for other, inputs in steps:
+            with suppress(Raised, Declined, Abstain):  # From the end of a range, a step may leave it.
+                yield from functions.claims(subject, operation, other, inputs)
 
     def arguments(**case: Any) -> Case:
         points = next(iter(next(one for one in law.operations if one.name == names[0]).example))
-        y = functions.member(case).points()
-        return case | {points: y[[0, len(y) // 2 + 1, 1 % len(y)]] if len(y) > 2 else y, "q": LEVELS[[4, 0, 2]]}
+        right = functions.member(case)
+        y = right.points()
+        return vars(right) | {points: y[np.array([0, len(y) // 2 + 1, 1]) % len(y)], "q": LEVELS[[4, 0, 2]]}
 
     require_own_answers(law)
     require_unchanged_arguments(law, cases, arguments)
 
 
-def require_identities(functions: Functions, cases: Space) -> None:
-    """The functions against each other. Each side may use its whole tolerance, so these allow the sum."""
-    law, (logpdf, cdf, sf, ppf), some = functions.law, functions.names, cases.but(density=0.2)
-
-    def ask(subject: Subject, operation: str, at: Floats, case: Case) -> Floats:
-        return numbers(subject.call(operation, at, *functions.member(case).parameters), at.shape)
-
-    @law.numerical(some, cdf, sf, formula="F(y) + S(y) = 1", oracle=False)
-    def complement(subject: Subject, **case: Any) -> Claims:
-        """The distribution and survival functions sum to 1."""
-        right = functions.member(case)
-        total = ask(subject, cdf, y := right.points(), case) + ask(subject, sf, y, case)
-        yield close("their sum", total, np.ones_like(y), scale=2, conditioning=2 * right.conditioning(y), at={"y": y})
-
-    if functions.family.counts:
-        return
-
-    @law.numerical(some, cdf, ppf, formula="F(Q(q)) = q, for q above any atom", oracle=False)
-    def round_trip(subject: Subject, **case: Any) -> Claims:
-        """The distribution function undoes the quantile."""
-        right = functions.member(case)
-        atom = right.levels_of(np.array([right.least]), subject.precision)[1]
-        q = np.minimum(atom + (1 - atom) * affordable(LEVELS, right), right.highest_level(subject.precision))
-        y, top = ask(subject, ppf, q, case), right.near_quantiles(np.array([1 - 1e-9]))
-        infinite = y == np.inf  # No distribution function need take that. `ppf` judges whether it is right.
-        reached = np.where(infinite, 1.0, ask(subject, cdf, np.where(infinite, top, y), case))
-        yield close(
-            "F(Q(q))", reached, q, scale=2, conditioning=2 * right.conditioning(np.minimum(y, top)), at={"q": q}
-        )
-
-    @law.numerical(some, logpdf, cdf, formula="F(b) - F(a) = integral of f from a to b", oracle=False)
-    def integral(subject: Subject, **case: Any) -> Claims:
-        """The density integrates to the rise of the distribution function."""
-        right, (nodes, weights) = functions.member(case), leggauss(12)
-        centre = float(right.near_quantiles(np.array([0.8]))[0])
-        # Within half the density's finest feature, and a quarter of the way to its end, 12 nodes are exact to 1e-15.
-        reach = min(right.finest_feature(centre) / 2, (centre - right.least) / 4)
-        y, ends = centre + reach * nodes, centre + reach * np.array([-1.0, 1.0])
-        area = reach * weights @ np.exp(ask(subject, logpdf, y, case))
-        rise = np.nan_to_num(np.diff(ask(subject, cdf, ends, case))[0], nan=-1.0)
-        scale = 2 + np.maximum(1, np.abs(right.logpdf(y))).max()
-        yield close("the density's integral", area, rise, scale=scale, conditioning=3 * right.conditioning(ends)[1])
-
-    @law.numerical(visiting(some, [logpdf, cdf, sf], 0.2, cases.examples[:1]), logpdf, cdf, sf, oracle=False)
-    def scaling(subject: Subject, operation: str, **case: Any) -> Claims:
-        """A change of units changes the parameters as it should, and nothing else."""
-        right = functions.member(case)
-        y, factor = right.points(), 64.0 if right.points()[0] < 1e3 else 1 / 64
-        before = ask(subject, operation, y, case)
-        after = ask(subject, operation, factor * y, vars(right.mapped(factor, 0.0)))
-        scale, conditioning = np.full_like(y, 2.0), right.conditioning(y)
-        if is_density(operation):
-            logs = right.logpdf(y)
-            scale, conditioning = 2 * np.maximum(1, np.abs(logs)) + abs(np.log(factor)), right.log_conditioning(y, logs)
-            after = after + np.where(y != right.least, np.log(factor), 0)
-        yield close(
-            f"{operation} in other units", after, before, scale=scale, conditioning=2 * conditioning, at={"y": y}
-        )
-
-
-def require_strictly(functions: Functions, cases: Space, extreme: Space, whole: Space) -> None:
+def require_strictly(
+    functions: Functions, cases: Space, extreme: Space, whole: Space, outside: str = "below_zero"
+) -> None:
     """`extreme` has valid parameters far outside the core, and `whole` laws that whole numbers can resolve."""
-    law, names = functions.law, functions.names
+    law, names = functions.law, functions.every
 
     @law.numerical(visiting(cases, names, 0.75, cases.examples[:1]), *names, level="strict")
     def far_tails(subject: Subject, operation: str, **case: Any) -> Claims:
@@ -191,18 +142,27 @@ def require_strictly(functions: Functions, cases: Space, extreme: Space, whole: 
         tail beyond a quantile."""
         return functions.far_tails(subject, operation, functions.member(case))
 
-    if functions.family.least > -np.inf:
-        space = visiting(cases, names[:3], 0.1, [*cases.examples[:1], *at_each_end(cases, *cases.ranged)[-1:]])
+    of_values = [name for name in names if not is_quantile(name)]
+    examples = [*cases.examples[:1], *at_each_end(cases, *cases.ranged)[-1:]]
 
-        @law.numerical(space, *names[:3], level="strict", may_refuse=True)
-        def below_zero(subject: Subject, operation: str, **case: Any) -> Claims:
-            """Below 0 the log-density is -inf, the distribution function 0 and the survival function 1, or the answer
-            is NaN or a refusal. The other points of the call are not disturbed."""
-            right = functions.member(case)
-            inside = right.points()[0]
-            y = np.array([-5 * inside, 0.0, -1e-3 * inside, inside, -1.0])
-            y = y[(y != 0) | right.admits(y)]
-            yield unless_nan(comparison(operation, subject.call(operation, y, *right.parameters), right, y), y < 0)
+    def beyond_the_support(subject: Subject, operation: str, **case: Any) -> Claims:
+        """Outside the support the density is 0 and each tail is 0 or 1, or the answer is NaN or a refusal. The other
+        points of the call are not disturbed."""
+        right = functions.member(case)
+        (low, high), inside = right.support, usual_inputs(operation, right, subject.precision)[:2]
+        gaps = np.array([1.0, 5.0]) * max(1.0, abs(inside[0]), abs(low) if low > -np.inf else 0)
+        beyond = np.concatenate(
+            [np.floor(low - gaps), np.ceil(high + gaps), [low - 1e-3 * gaps[0]] * (not right.counts)]
+        )
+        y = np.concatenate(
+            [inside[:1], beyond[np.isfinite(beyond)], inside[1:], [0.0] * (low == 0 and right.admits(np.zeros(1))[0])]
+        )
+        answer = numbers(subject.call(operation, y, *right.parameters), y.shape)
+        yield unless_nan(comparison(operation, answer, right, y), np.isin(y, beyond))
+
+    if np.isfinite(functions.member(cases.complete(examples[0])).support).any():
+        space = visiting(cases, of_values, 0.1, examples)
+        law.numerical(space, *of_values, name=outside, level="strict", may_refuse=True)(beyond_the_support)
 
     every = [*functions.closed_forms, *names]
 
@@ -223,5 +183,7 @@ def require_strictly(functions: Functions, cases: Space, extreme: Space, whole: 
         refuses. Single precision in allows single precision out."""
         right, levels = functions.member(case), np.array([0.75, 0.25, 0.5, 0.875])
         y = np.ceil(right.near_quantiles(levels)) * np.where(right.admits(np.zeros(4)), [1, 0, 1, 1], 1)
+        if not is_quantile(operation) and not (right.admits(y) & right.resolves(y, precision_of(form, subject))).all():
+            raise Abstain("whole numbers do not resolve this law")
         at = (levels * (not form.startswith("int")) if is_quantile(operation) else y)[: 1 if form == "scalar" else None]
         return in_form(form, subject, functions.claims(subject, operation, right, at, FORMS[form]))

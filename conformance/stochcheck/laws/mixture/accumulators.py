@@ -8,10 +8,10 @@ import numpy as np
 
 from stochcheck.arrays import Bools, Floats, Ints
 from stochcheck.evidence.tolerance import Comparison
-from stochcheck.families.counts import Categorical
 from stochcheck.families.shares import STRAY_SHARE
 from stochcheck.laws.mixture import drivers
 from stochcheck.laws.mixture.cases import ALONE, ENDS, each_family, models, varying
+from stochcheck.laws.mixture.counts import Categorical
 from stochcheck.laws.mixture.data import sample
 from stochcheck.laws.mixture.functions import logarithms
 from stochcheck.laws.mixture.law import Model, law

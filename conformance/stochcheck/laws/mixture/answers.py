@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from stochcheck.families.counts import Categorical
 from stochcheck.families.family import Family
 from stochcheck.families.shares import STRAY_SHARE
+from stochcheck.laws.mixture.counts import Categorical
 from stochcheck.laws.mixture.oracle import Mixture
 from stochcheck.spec import WrongAnswer, fields, numbers
 

@@ -3,9 +3,9 @@
 import numpy as np
 
 from stochcheck.arrays import Floats, Ints
-from stochcheck.families.continuous import Gaussian
 from stochcheck.families.family import Family
 from stochcheck.families.tweedie import Tweedie
+from stochcheck.laws.mixture.continuous import Gaussian
 from stochcheck.laws.mixture.oracle import Mixture, Scores
 
 LEVELS = np.array([0.6, 0.03, 0.9, 1e-6, 0.3, 1 - 1e-7])

@@ -11,17 +11,17 @@ from stochcheck.arrays import Floats, Ints
 from stochcheck.evidence.partition import BINS, Partition, levels
 from stochcheck.evidence.precision import Precision
 from stochcheck.evidence.tolerance import ROUNDINGS
-from stochcheck.families.continuous import Exponential, Gamma, Gaussian, LogNormal, Weibull
-from stochcheck.families.counts import Binomial, Categorical, Geometric, Poisson
 from stochcheck.families.family import Family
 from stochcheck.families.shares import Estimate, Shares
 from stochcheck.families.tweedie import Tweedie
+from stochcheck.laws.mixture.continuous import Exponential, Gamma, Gaussian, Lognormal, Weibull
+from stochcheck.laws.mixture.counts import Binomial, Categorical, Geometric, Poisson
 from stochcheck.laws.mixture.law import Model
 from stochcheck.spec import Abstain
 
 FAMILIES: dict[str, type[Family]] = {
     family.__name__.lower(): family
-    for family in (Gaussian, Exponential, Gamma, LogNormal, Weibull, Tweedie, Poisson, Geometric, Binomial, Categorical)
+    for family in (Gaussian, Exponential, Gamma, Lognormal, Weibull, Tweedie, Poisson, Geometric, Binomial, Categorical)
 }
 
 LEAST_MASS = 1e-7

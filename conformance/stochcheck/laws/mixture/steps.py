@@ -8,7 +8,6 @@ import numpy as np
 
 from stochcheck.arrays import Floats
 from stochcheck.evidence.tolerance import Comparison
-from stochcheck.families.counts import Categorical
 from stochcheck.families.family import Family
 from stochcheck.families.shares import Shares
 from stochcheck.laws.mixture.answers import read_model
@@ -28,6 +27,7 @@ from stochcheck.laws.mixture.cases import (
     models,
     varying,
 )
+from stochcheck.laws.mixture.counts import Categorical
 from stochcheck.laws.mixture.data import NORMALISED, sample
 from stochcheck.laws.mixture.functions import logarithms
 from stochcheck.laws.mixture.law import EM, Model, law

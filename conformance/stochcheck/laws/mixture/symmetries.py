@@ -7,8 +7,8 @@ import numpy as np
 
 from stochcheck.arrays import Floats, Ints
 from stochcheck.evidence.tolerance import Comparison
-from stochcheck.families.continuous import Gaussian
 from stochcheck.laws.mixture.cases import ALONE, FEW_COUNTS, HETEROGENEOUS, models, varying
+from stochcheck.laws.mixture.continuous import Gaussian
 from stochcheck.laws.mixture.data import sample
 from stochcheck.laws.mixture.functions import comparison
 from stochcheck.laws.mixture.law import FUNCTIONS, Model, law

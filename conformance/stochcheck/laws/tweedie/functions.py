@@ -94,7 +94,6 @@ univariate.require_of_calls(
     spread=at_rates(0.01, 100.0, 1e4),
     long=[*at_rates(40.0, 1e3), *univariate.at_each_end(CORE, "mu", "p", "rate")],
 )
-univariate.require_identities(functions, CORE)
 univariate.require_strictly(
     functions, CORE, EXTREME, whole=CORE.but(mu=Real(20, 1e5, plain=20.0), rate=Real(0.5, 50, plain=2.0))
 )

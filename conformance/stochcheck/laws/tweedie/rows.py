@@ -1,23 +1,18 @@
 """One value of each parameter for each row, as regression users pass them."""
 
-from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
-from stochcheck.arrays import Floats
 from stochcheck.evidence.tolerance import Level
-from stochcheck.laws.common.functions import by_row, row_arguments
-from stochcheck.laws.common.sampler import CALL_COST, LARGE_CALL_COST, OVERHEAD
+from stochcheck.laws.common.functions import by_row
+from stochcheck.laws.common.rows import draws_by_row
 from stochcheck.laws.common.univariate import at_each_end, visiting
 from stochcheck.laws.tweedie.cases import FEW_ROWS, MANY_ROWS, VARYING, differing_laws
 from stochcheck.laws.tweedie.law import FUNCTIONS, law
-from stochcheck.spec import RNG, Case, Claims, Experiment, Space, Subject, View, draws
-from stochcheck.subjects.faults import Raised
+from stochcheck.spec import Case, Claims, Experiment, Space, Subject
 
 DISTINCT_ROWS = 11
-FEW, TRIES_BEFORE_REFUSAL = 5, 20
-"""With so few rows, code for scalars may raise on most calls and broadcast by accident, wrongly, on the rest."""
 
 
 def per_row(
@@ -31,40 +26,7 @@ def per_row_draws(
     subject: Subject, mu: float, phi: float, p: float, varying: str, rows: int, layout: int
 ) -> Experiment:
     laws = differing_laws(mu, phi, p, varying, np.array([0.0, 0.4, 0.2])[: min(rows, 3)])
-    rows = max(len(laws), min(rows, int(LARGE_CALL_COST / (OVERHEAD + laws[-1].rate))))
-    order = np.concatenate(
-        [np.arange(len(laws)), np.random.default_rng(layout).integers(len(laws), size=rows - len(laws))]
-    )
-    arguments = (*row_arguments(laws, order, varying), rows, RNG)
-    answered_before = False
-
-    def one_call() -> Floats:
-        return draws(subject.tweedie_rng(*arguments), (rows,), low=0)
-
-    def among_refusals(calls: int) -> Floats:
-        nonlocal answered_before
-        answers: list[Floats] = []
-        for _ in range(calls if answered_before else max(calls, TRIES_BEFORE_REFUSAL)):
-            with suppress(Raised):
-                answers.append(one_call())
-            if len(answers) == calls:
-                break
-        if not (answered_before := answered_before or bool(answers)):
-            answers.append(one_call())
-        return np.reshape(answers, (-1, rows))
-
-    def draw(calls: int) -> Floats:
-        return among_refusals(calls) if rows <= FEW else np.array([one_call() for _ in range(calls)])
-
-    def view(index: int) -> View:
-        cells = laws[index].partition(subject.precision, 16)
-        name = f"rows with the parameters of row {index}"
-        return View.of(
-            name, cells, cells.shapes(3, stated=index == 0), lambda sample: sample[:, order == index], learn=True
-        )
-
-    cost = 4 * CALL_COST + sum(OVERHEAD + laws[index].rate for index in order)
-    return Experiment(draw, [view(index) for index in range(len(laws))], cost, rows, rows)
+    return draws_by_row(subject, "tweedie_rng", laws, varying, rows, layout)
 
 
 def _declare(cases: Space, suffix: str, level: Level, rows: str) -> None:

@@ -1,4 +1,4 @@
-"""The four families of whole numbers."""
+"""The components that are counts, with forms that are quick on many rows, and their maximisers."""
 
 import math
 from abc import abstractmethod
@@ -9,18 +9,15 @@ import numpy as np
 from scipy.special import betainc, gammainc, gammaincc, ndtri, xlog1py
 
 from stochcheck.arrays import Floats
-from stochcheck.families.family import Family
+from stochcheck.families import binomial, geometric, poisson
+from stochcheck.families.formula import Formula
 from stochcheck.families.shares import Estimate, Shares
 from stochcheck.families.special import log_poisson
 
 
 @dataclass(frozen=True)
-class Counts(Family):
+class Counts(Formula):
     counts = True
-
-    def admits(self, x: Floats) -> Any:
-        low, high = self.support
-        return (x >= low) & (x <= high) & (x == np.floor(x))
 
     def tails(self, x: Floats) -> tuple[Floats, Floats]:
         low, high = self.support
@@ -35,13 +32,7 @@ class Counts(Family):
 
 
 @dataclass(frozen=True)
-class Poisson(Counts):
-    rate: float
-
-    @property
-    def spread(self) -> float:
-        return math.sqrt(self.rate)
-
+class Poisson(Counts, poisson.Poisson):
     def _score(self, x: Floats) -> tuple[Floats, Floats]:
         return log_poisson(x, self.rate), x * (1 + abs(math.log(self.rate or 1)) + np.log1p(x)) + self.rate + 1
 
@@ -57,15 +48,7 @@ class Poisson(Counts):
 
 
 @dataclass(frozen=True)
-class Geometric(Counts):
-    p: float
-
-    least = 1.0
-
-    @property
-    def spread(self) -> float:
-        return math.sqrt(1 - self.p) / self.p
-
+class Geometric(Counts, geometric.Geometric):
     def _score(self, x: Floats) -> tuple[Floats, Floats]:
         log_probability = xlog1py(x - 1, -self.p) + np.log(self.p)
         return log_probability, x / (1 - self.p or 1) - log_probability
@@ -83,20 +66,7 @@ class Geometric(Counts):
 
 
 @dataclass(frozen=True)
-class Binomial(Counts):
-    trials: int
-    p: float
-
-    fixed = ("trials",)
-
-    @property
-    def support(self) -> tuple[float, float]:
-        return 0.0, self.trials
-
-    @property
-    def spread(self) -> float:
-        return math.sqrt(self.trials * self.p * (1 - self.p))
-
+class Binomial(Counts, binomial.Binomial):
     def _score(self, x: Floats) -> tuple[Floats, Floats]:
         # Two Poisson counts, given their sum.
         n, p = self.trials, self.p
@@ -119,6 +89,14 @@ class Binomial(Counts):
 @dataclass(frozen=True)
 class Categorical(Counts):
     probabilities: list[float]
+
+    @staticmethod
+    def formula(*parameters: Any, **_: Any) -> Any:
+        raise NotImplementedError("a table of probabilities has no formula")
+
+    @property
+    def centre(self) -> float:
+        return float(np.argmax(self.probabilities))
 
     @property
     def support(self) -> tuple[float, float]:

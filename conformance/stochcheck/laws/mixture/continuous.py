@@ -1,14 +1,14 @@
-"""The continuous families that have closed forms."""
+"""The continuous components, with forms that are quick on many rows, and their maximisers."""
 
 import math
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
-from scipy.special import digamma, gamma, gammainc, gammaincc, gammaincinv, ndtr, ndtri, zeta
+from scipy.special import digamma, gammainc, gammaincc, gammaincinv, ndtr, ndtri, zeta
 
 from stochcheck.arrays import Floats
-from stochcheck.families.family import Family
+from stochcheck.families import exponential, gamma, gaussian, lognormal, weibull
 from stochcheck.families.shares import Estimate, Shares
 from stochcheck.families.special import log_gamma_density
 
@@ -19,20 +19,7 @@ def _power_towards_zero(shape: float, scale: float) -> float:
 
 
 @dataclass(frozen=True)
-class Gaussian(Family):
-    mean: float
-    variance: float
-
-    least = -np.inf
-    locations = ("mean",)
-
-    @property
-    def spread(self) -> float:
-        return math.sqrt(self.variance)
-
-    def admits(self, x: Floats) -> Any:
-        return np.isfinite(x)
-
+class Gaussian(gaussian.Gaussian):
     def _score(self, x: Floats) -> tuple[Floats, Floats]:
         z, normaliser = (x - self.mean) / self.spread, math.log(2 * math.pi * self.variance)
         moved = np.abs(z) * (np.abs(x) + abs(self.mean)) / self.spread
@@ -53,13 +40,7 @@ class Gaussian(Family):
 
 
 @dataclass(frozen=True)
-class Exponential(Family):
-    mean: float
-
-    @property
-    def spread(self) -> float:
-        return self.mean
-
+class Exponential(exponential.Exponential):
     def _score(self, x: Floats) -> tuple[Floats, Floats]:
         return -x / self.mean - math.log(self.mean), 2 * x / self.mean + abs(math.log(self.mean)) + 1
 
@@ -81,14 +62,7 @@ class Exponential(Family):
 
 
 @dataclass(frozen=True)
-class Gamma(Family):
-    shape: float
-    scale: float
-
-    @property
-    def spread(self) -> float:
-        return math.sqrt(self.shape) * self.scale
-
+class Gamma(gamma.Gamma):
     def _score(self, x: Floats) -> tuple[Floats, Floats]:
         logarithms = np.abs(np.log(x)) + abs(math.log(self.scale)) + abs(math.log(self.shape)) + 1
         return log_gamma_density(x, self.shape, self.scale), (1 + self.shape) * logarithms + 2 * x / self.scale
@@ -126,19 +100,10 @@ class Gamma(Family):
 
 
 @dataclass(frozen=True)
-class LogNormal(Family):
-    log_mean: float
-    log_variance: float
-
-    locations = ("log_mean",)
-
+class Lognormal(lognormal.Lognormal):
     @property
     def logarithm(self) -> Gaussian:
         return Gaussian(self.log_mean, self.log_variance)
-
-    @property
-    def spread(self) -> float:
-        return float(np.exp(self.log_mean)) * self.logarithm.spread
 
     def _score(self, x: Floats) -> tuple[Floats, Floats]:
         logs = np.log(x)
@@ -160,14 +125,7 @@ class LogNormal(Family):
 
 
 @dataclass(frozen=True)
-class Weibull(Family):
-    shape: float
-    scale: float
-
-    @property
-    def spread(self) -> float:
-        return self.scale / self.shape
-
+class Weibull(weibull.Weibull):
     def _score(self, x: Floats) -> tuple[Floats, Floats]:
         logs, exponent = np.log(x), self.shape * np.log(x / self.scale)
         of_exponent = (1 + self.shape) * (2 + np.abs(logs) + abs(math.log(self.scale)))
@@ -185,7 +143,7 @@ class Weibull(Family):
     def matched(self, rows: Shares) -> Self:
         mean, variance = (one.value for one in rows.moments(rows.x, rows.x))
         shape = float(variance / mean**2) ** -0.543  # The usual approximation, good to a few percent from 1 to 10.
-        return replace(self, shape=shape, scale=float(mean / gamma(1 + 1 / shape)))
+        return replace(self, shape=shape, scale=float(mean / math.gamma(1 + 1 / shape)))
 
     def mapped(self, factor: float, shift: float) -> Self:
         return replace(self, scale=self.scale * factor)

@@ -1,0 +1,1 @@
+"""The families that are laws of their own. Each gets all its checks from its declaration."""
