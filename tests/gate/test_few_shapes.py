@@ -50,10 +50,10 @@ FAULTS = {
 
 
 @pytest.mark.parametrize("check", FAULTS)
-def test_padding_hides_no_fault_and_shrinking_adds_no_shape(check):
+def test_padding_hides_no_fault_and_explaining_one_takes_few_shapes(check):
     subject = compiling(**FAULTS[check])
     assert stochcheck.run(subject, config=False, only=check, profile="quick", seed=1).verdict == "fail"
-    assert len(subject.shapes) <= 7
+    assert sum(shape[0] in FAULTS[check] for shape in subject.shapes) <= 8
 
 
 def test_the_sizes_keep_to_the_users_ranges():

@@ -71,7 +71,7 @@ def test_a_count_at_the_end_of_its_parameter_has_one_value(end, value):
 @pytest.mark.parametrize("rate", [0.05, 20.0, 200.0])
 def test_the_short_tweedie_series_is_the_proven_one(rate, p):
     one, x = Tweedie(3.0, 3.0 ** (2 - p) / ((2 - p) * rate), p), np.append(0, np.geomspace(1e-20, 1e5, 200))
-    (found, conditioning), right = one.score(x), one.law.logpdf(x)
+    (found, conditioning), right = one.score(x), one.logpdf(x)
     assert np.all(np.abs(found - right) <= 16 * FLOAT64.eps * np.maximum(conditioning, np.abs(right)))
 
 
