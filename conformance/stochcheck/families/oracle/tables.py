@@ -87,7 +87,9 @@ class Interval(Table):
         gaps = (
             np.minimum(x - self._low, self._high - x) if self._is_bounded else np.hypot(self._spread, x - self._centre)
         )
-        return np.asarray(np.nan_to_num(self._curve(self.place(x)) * np.abs(x) / gaps * (1 + self._is_bounded), posinf=0))
+        return np.asarray(
+            np.nan_to_num(self._curve(self.place(x)) * np.abs(x) / gaps * (1 + self._is_bounded), posinf=0)
+        )
 
     def place(self, x: Floats) -> Floats:
         if not self._is_bounded:

@@ -130,9 +130,10 @@ def _defects(example: Formula) -> dict[str, Case]:
 
 
 def _require_ends(functions: Functions, cases: Space) -> None:
-    space = univariate.visiting(cases, functions.every, 0.1, cases.examples)
+    bounded = np.isfinite(functions.member(cases.complete({})).support).any()
+    operations = [name for name in functions.every if bounded or is_quantile(name)]
 
-    @functions.law.numerical(space, *functions.every, may_refuse=True)
+    @functions.law.numerical(univariate.visiting(cases, operations, 0.1, cases.examples), *operations, may_refuse=True)
     def ends(subject: Subject, operation: str, **case: Any) -> Claims:
         """At a finite end of the support a density is 0 or its limit, and each tail is 0 or 1. The quantiles of 0 and 1
         leave nothing beyond them. A subject may refuse these by raising, but NaN is wrong."""

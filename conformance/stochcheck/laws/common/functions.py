@@ -190,10 +190,11 @@ def _wanted_quantiles(right: Family) -> str:
 
 def _within_support(answer: Floats, right: Family, q: Floats, unreachable: Any, precision: Precision) -> Held:
     low, high = right.support_in(precision)
-    # By one convention the quantile of 0 is the count before the first, and by another the start of the whole family.
-    low_enough = (answer >= low) | (right.counts & (q == 0) & (answer >= -1))
-    finite = np.isfinite(answer) | (q == 0) | (unreachable & (answer > 0)) | right.overflows(precision)
-    return holds((low_enough & (answer <= high) & finite).all(), "the quantiles", _wanted_quantiles(right), answer)
+    finite = np.isfinite(answer) | (unreachable & (answer > 0)) | right.overflows(precision)
+    # Conventions differ on the quantiles of 0 and 1, which may be any value that leaves nothing beyond it.
+    conventional = ((q == 0) & (answer <= low) & (right.counts | (low != 0))) | ((q == 1) & (answer >= high))
+    possible = ((answer >= low) & (answer <= high) & finite) | conventional
+    return holds(possible.all(), "the quantiles", _wanted_quantiles(right), answer)
 
 
 def _quantiles(answer: Floats, right: Family, q: Floats, precision: Precision) -> Claims:
