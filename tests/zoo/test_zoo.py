@@ -39,7 +39,10 @@ def test_a_faulty_file_is_caught(path):
 def test_every_check_has_a_faulty_subject_that_ci_runs():
     covered = {name for fault in faults().values() if fault.profile == "quick" for name in fault.caught_by}
     covered |= {name for names in faulty_files().values() for name in names}
-    assert sorted(CATALOGUE.checks.keys() - covered) == []
+    families = {law.name for law in CATALOGUE.laws if law.optional}  # They have tests of their own.
+    assert [
+        check.id for check in CATALOGUE.checks.values() if check.id not in covered and check.law not in families
+    ] == []
 
 
 @pytest.mark.parametrize("profile", ["quick", pytest.param("default", marks=pytest.mark.slow)])

@@ -105,12 +105,11 @@ class Formula(Family):
         return self._of_parameters(x) + np.nan_to_num(self._at(x, slope, 0.0, 0.0))
 
     def relative_tail_conditioning(self, x: Floats, tail: Floats) -> Floats:
-        # A tail's score is the mean of its values' scores, which lie between that at x and those of the bulk.
-        return self._of_parameters(x) + self.sensitivity + self._density_times_size(x) / np.maximum(tail, 1e-300)
+        return self._of_tail(x) + self._density_times_size(x) / np.maximum(tail, 1e-300)
 
     def tail_conditioning(self, x: Floats) -> Floats:
         smaller = np.minimum(*self.tails(x))
-        return np.asarray(smaller * (self._of_parameters(x) + self.sensitivity) + self._density_times_size(x))
+        return np.asarray(smaller * self._of_tail(x) + self._density_times_size(x))
 
     @property
     def sensitivity(self) -> float:
@@ -120,25 +119,26 @@ class Formula(Family):
     def resolves(self, x: Floats, precision: Precision) -> Bools:
         """The bounds are of first order, so they fail where rounding can change the density wholly."""
         step, sizes = ROUNDINGS * precision.eps, np.abs(x)
-        held = (sizes < precision.huge) & ((sizes > self.floor(precision)) | (x == 0))
-        for end in () if self.counts else self.support:
-            held &= ~(np.abs(x - end) <= step * sizes)
+        held = (sizes < _ceiling(precision)) & ((sizes > self.floor(precision)) | (x == 0))
+        exact = self.counts & (precision.eps * sizes < 1)
+        for end in self.support:
+            held &= exact | ~(np.abs(x - end) <= step * sizes)
         resolved: Bools = held & (step * self.conditioning(x) < 1)
         return resolved
 
     def levels_of(self, x: Floats, precision: Precision) -> tuple[Floats, Floats]:
         reach = ULPS * precision.eps * np.abs(x) + self.floor(precision) * (not self.counts)
-        low = np.where(x <= -precision.huge, -np.inf, np.minimum(x - reach, precision.huge))
-        high = np.where(x >= precision.huge, np.inf, np.maximum(x + reach, -precision.huge))
+        ceiling = _ceiling(precision)
+        low = np.where(x <= -ceiling, -np.inf, np.minimum(x - reach, ceiling))
+        high = np.where(x >= ceiling, np.inf, np.maximum(x + reach, -ceiling))
         return self.tails(np.ceil(low) - 1 if self.counts else low)[0], self.tails(high)[0]
 
     def support_in(self, precision: Precision) -> tuple[float, float]:
         low, high = self.support
-        return low - ULPS * precision.eps * abs(low) * (not self.counts), high + ULPS * precision.eps * abs(high)
+        return low - ULPS * precision.eps * abs(low), high + ULPS * precision.eps * abs(high)
 
     def overflows(self, precision: Precision) -> bool:
-        # A heavy tail is drawn as a root or a quotient, whose parts leave the range at about the square root of it.
-        below, above = self.tails(math.sqrt(precision.huge) * np.array([-1.0, 1.0]))
+        below, above = self.tails(_ceiling(precision) * np.array([-1.0, 1.0]))
         return bool(below[0] + above[1] > 1e-25)
 
     # Where to look.
@@ -159,7 +159,7 @@ class Formula(Family):
             ]
             found = Partition.of(self.tails, candidates, precision, cells=cells, keep=beside, rounding=np.zeros_like)
         else:
-            floor, ceiling = self.floor(precision), math.sqrt(precision.huge)
+            floor, ceiling = self.floor(precision), _ceiling(precision)
             sizes = np.clip(np.abs(candidates), floor, ceiling)
             found = Partition.of(self.tails, np.copysign(sizes, candidates), precision, cells=cells)
         # A sampler rounds its parameters and a few terms, and each rounding moves the law by its conditioning.
@@ -185,12 +185,21 @@ class Formula(Family):
         larger: Floats = np.maximum(*(sizes[np.clip(side, 0, len(sizes) - 1)] for side in sides))
         return larger
 
+    def _of_tail(self, x: Floats) -> Floats:
+        """A tail's score is the mean of its values' scores, which is about that of the first, or those of the bulk."""
+        return self._of_parameters(x + self.counts / 2) + self.sensitivity
+
     def _density_times_size(self, x: Floats) -> Floats:
         if isinstance(table := _table(self), Interval):
             return table.density(x)
         # A count is exact until the format cannot hold it, and then it moves as any number does.
         (below, above), (before, after) = self.tails(x + 1), self.tails(x - 1)
         return np.asarray(np.nan_to_num(np.abs(x) * np.where(below < after, below - before, after - above) / 2))
+
+
+def _ceiling(precision: Precision) -> float:
+    """Values past this are not told apart. A heavy tail is worked out through squares, which then overflow."""
+    return math.sqrt(precision.huge)
 
 
 @lru_cache(maxsize=256)

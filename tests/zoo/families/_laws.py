@@ -223,6 +223,17 @@ def _in_order(values):
     return np.where(values < 0, np.iinfo(np.int64).min - values, values)
 
 
+def least_double(reached, low, high, largest=np.inf):
+    """By halving the doubles between two ends."""
+    ends = (np.nextafter(low, -np.inf), high)
+    low, high = (_in_order(np.clip(end, -largest, largest, dtype=float).view(np.int64)) for end in ends)
+    while (low + 1 < high).any():
+        middle = np.where(low + 1 < high, (low >> 1) + (high >> 1) + (low & high & 1), high)
+        passed = reached(_in_order(middle).view(float))
+        low, high = np.where(passed | (middle == high), low, middle), np.where(passed, middle, high)
+    return _in_order(high).view(float)
+
+
 def operations(name):
     one = LAWS[name]
 
@@ -237,16 +248,9 @@ def operations(name):
         return np.where(before, 0, np.where(after, 1, below)), np.where(before, 1, np.where(after, 0, above))
 
     def ppf(q, *parameters):
-        """By halving the doubles between the ends of the support."""
-        ends = (np.broadcast_to(np.asarray(end, dtype=float), q.shape) for end in one.support(*parameters))
-        least, most = ends
-        low, high = (_in_order(np.clip(end, -1e150, 1e150).view(np.int64)) for end in (least - one.counts, most))
-        for _ in range(64):
-            middle = (low >> 1) + (high >> 1) + (low & high & 1)
-            reached = tails(_in_order(middle).view(float), *parameters)[0] >= q
-            low, high = np.where(reached, low, middle), np.where(reached, middle, high)
-        found = np.where(q == 0, least, np.where(q == 1, most, _in_order(high).view(float)))
-        return np.maximum(found, least)
+        low, high = (end + 0 * q for end in one.support(*parameters))
+        found = least_double(lambda x: tails(x, *parameters)[0] >= q, low, high, 1e150)
+        return np.where(q == 0, low, np.where(q == 1, high, found))
 
     kind = "pmf" if one.counts else "pdf"
     return {

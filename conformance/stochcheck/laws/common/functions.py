@@ -202,7 +202,7 @@ def _quantiles(answer: Floats, right: Family, q: Floats, precision: Precision) -
     # A distribution function that is right to its rounding may never reach a level that close to 1.
     reachable = 1 - q > ROUNDINGS * precision.eps * np.maximum(conditioning, 1)
     yield _within_support(answer, right, q, ~reachable, precision)
-    low, high = right.levels_of(np.clip(answer, -1 / precision.tiny, 1 / precision.tiny), precision)
+    low, high = right.levels_of(np.clip(answer, -precision.huge, precision.huge), precision)
     nearest, known, at = np.clip(q, low, high), np.where(np.isnan(high), np.nan, q), {"q": q, "y": answer}
     yield close("the probability up to the quantile", nearest, known, scale=1, conditioning=conditioning, at=at)
     yield from _larger_tail(q, nearest, conditioning, precision, at)

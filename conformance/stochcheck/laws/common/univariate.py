@@ -155,7 +155,7 @@ def require_strictly(
             [np.floor(low - gaps), np.ceil(high + gaps), [low - 1e-3 * gaps[0]] * (not right.counts)]
         )
         y = np.concatenate(
-            [inside[:1], beyond[np.isfinite(beyond)], inside[1:], [0.0] * (low == 0 and right.admits(np.zeros(1))[0])]
+            [inside[:1], beyond[np.isfinite(beyond)], inside[1:], [0.0] * bool(low == 0 and right.admits(np.zeros(1)))]
         )
         answer = numbers(subject.call(operation, y, *right.parameters), y.shape)
         yield unless_nan(comparison(operation, answer, right, y), np.isin(y, beyond))
