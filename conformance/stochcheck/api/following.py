@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from stochcheck.api.own_cdf import reduce_cdf
 from stochcheck.api.scipy_laws import Reduced, reduce
 from stochcheck.arrays import Floats
 from stochcheck.engine import seeds
@@ -63,10 +64,17 @@ class Assurance:
 
 
 def assert_follows(
-    sampler: Callable[..., Any], law: Any, *, draws: int = 1_000_000, alpha: float = 1e-9, seed: int | None = None
+    sampler: Callable[..., Any],
+    law: Any,
+    *,
+    support: tuple[float, float] | None = None,
+    draws: int = 1_000_000,
+    alpha: float = 1e-9,
+    seed: int | None = None,
 ) -> Assurance:
-    """Assert that a sampler gives independent draws from a SciPy distribution, and return what that rules out.
+    """Assert that a sampler gives independent draws from a law, and return what that rules out.
 
+    The law is a SciPy distribution, or a distribution function of one number, which is called only within `support`.
     The sampler is called in this process as `sampler(n, rng)` or `sampler(n)`; parameters called `size`, `rng` or
     `random_state` are filled by name, and one that takes no size is called once for each draw. `draws` is the size
     of the first look, which sets how small a fault is seen. A correct sampler fails with probability at most `alpha`.
@@ -78,7 +86,12 @@ def assert_follows(
     sample = _adapted(sampler)
     precision = _precision(sample(2, np.random.default_rng(seeds.derive(plan.seed, "trial call"))))
     with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
-        reduced = reduce(law, precision)
+        if callable(law) and not hasattr(law, "cdf"):
+            reduced = reduce_cdf(law, support or (-np.inf, np.inf), precision)
+        elif support is None:
+            reduced = reduce(law, precision)
+        else:
+            raise UsageError("a SciPy distribution knows its own support: leave `support` out")
     operations = SimpleNamespace(sampler=partial(_possible_draws, sample, reduced))
     subject = Subject(InProcess(operations, Target(in_process="the sampler"), precision=precision, reraise=True))
     catalogue = Catalogue([_requirements(reduced)])

@@ -43,7 +43,9 @@ def reduce(law: Any, precision: Precision) -> Reduced:
         law = law()
     classic = isinstance(getattr(law, "dist", None), stats.rv_continuous | stats.rv_discrete)
     if not classic and not all(hasattr(law, name) for name in ("cdf", "ccdf", "icdf", "iccdf", "support")):
-        raise UsageError(f"the law must be a univariate SciPy distribution (got {law!r:.60})")
+        raise UsageError(
+            f"the law must be a univariate SciPy distribution, or a distribution function (got {law!r:.60})"
+        )
     if np.size(law.support()) != 2:
         raise UsageError("the law has arrays for parameters: test one value of them at a time")
     if np.isnan(law.support()).any():

@@ -56,12 +56,16 @@ def as_tests(
         seed = int.from_bytes(run_id.encode()) % (2**53 - 111)
         setup = dataclasses.replace(setup, plan=setup.plan.model_copy(update={"seed": seed}))
     with surroundings(setup):
-        checks = catalogue.load(setup.plan.extensions).select(setup.plan.only, setup.plan.level)
+        known = catalogue.load(setup.plan.extensions)
+    # What the subject offers is not known yet, and most have none of the families. So each of those is one item.
+    whole = known.untouched((), setup.plan.only)
+    checks = known.select(setup.plan.only, setup.plan.level)
+    items = dict.fromkeys(check.law if check.law in whole else check.id for check in checks)
     watch = Watch()
     benches: dict[str, _Bench] = {}
 
     # The first parameter takes `self` in a test class. Anywhere else it is a fixture, which costs nothing.
-    @pytest.mark.parametrize("check", [*(check.id for check in checks), COVERAGE])
+    @pytest.mark.parametrize("check", [*items, COVERAGE])
     def test(
         pytestconfig: object, check: str, request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory
     ) -> None:
@@ -76,6 +80,8 @@ def as_tests(
             bench.open(request.config, with_attributes(given))
             if check == COVERAGE:
                 bench.assert_covered()
+            elif check in whole:
+                bench.assert_law_conforms(check, request.node.nodeid, tmp_path_factory)
             else:
                 bench.assert_conforms(check, request.node.nodeid, tmp_path_factory)
 
@@ -137,6 +143,21 @@ class _Bench:
             pytest.skip(wording.shrinking(result))
         if result.shrunk:
             warnings.warn(wording.shrinking(result), stacklevel=1)
+
+    def assert_law_conforms(self, law: str, item: str, folders: pytest.TempPathFactory) -> None:
+        """It fails with the first check that does. Otherwise it is waived if any is, and skipped if all are."""
+        names, skipped, waived = [name for name in self.outlined.selected if name.startswith(f"{law}.")], 0, ""
+        for name in names:
+            try:
+                self.assert_conforms(name, item, folders)
+            except pytest.xfail.Exception as outcome:
+                waived = str(outcome)
+            except pytest.skip.Exception:
+                skipped += 1
+        if waived:
+            pytest.xfail(waived)
+        if skipped == len(names):
+            pytest.skip(f"nothing of {law} was judged")
 
     def assert_covered(self) -> None:
         """Other items may run elsewhere or not at all, so this runs the cheapest checks that settle the matter."""

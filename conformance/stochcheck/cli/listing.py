@@ -35,10 +35,13 @@ def list_checks(
         for name in dict.fromkeys(name for check in checks for name in check.operations if name in known.operations):
             print(f"{page.signature(known.operations[name])}\n    {known.operations[name].returns}")
     else:
+        families = known.untouched((), only or ())
+        checks = [check for check in checks if check.law not in families]
         width = max((len(check.id) for check in checks), default=0)
         for check in checks:
             print(f"{check.id:<{width}}  {check.level:<6}  {check.statement}")
         if not only:
+            print(f"\nFamilies, for `stochcheck list --only NAME`: {', '.join(sorted(families))}")
             print("\nBundled adapters, for `stochcheck run NAME`:")
             _list_adapters()
 

@@ -39,7 +39,7 @@ def init(
     if file.suffix not in (chosen.suffix, chosen.suffix.lower()):
         raise UsageError(f"the adapter's name must end in {chosen.suffix} (got {file}); --only chooses the laws")
     known = known_laws(extensions, config)
-    wanted = {check.law for check in known.select(only or (), "strict")}
+    wanted = {check.law for check in known.select(only or (), "strict")} - known.untouched((), only or ())
     text = templates.adapter(str(file), chosen, [law for law in known.laws if law.name in wanted and law.operations])
     try:
         with file.open("x", encoding="utf-8") as new:

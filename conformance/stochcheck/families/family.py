@@ -158,7 +158,8 @@ class Family(ABC):
     def partition(self, precision: Precision, cells: int = BINS) -> Partition: ...
 
     def nudged(self, factor: float) -> Iterator[Self]:
-        """Members that each differ from the last in one parameter, for code that keeps what it has worked out."""
+        """Members that each differ from the last in one parameter, for code that keeps what it has worked out. None
+        has a narrower support."""
         member = self
         for name, value in vars(self).items():
             if isinstance(value, float):

@@ -1,6 +1,7 @@
 """The hypergeometric family."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -49,6 +50,10 @@ class Hypergeometric(Formula):
     @property
     def support(self) -> tuple[float, float]:
         return float(max(0, self.picks - self.bad)), float(min(self.picks, self.good))
+
+    def nudged(self, factor: float) -> Iterator[Self]:
+        yield (more := replace(self, good=math.ceil(self.good * factor)))
+        yield replace(more, bad=math.ceil(self.bad * factor))
 
     def neighbours(self) -> list[Self]:
         return [

@@ -19,13 +19,20 @@ def signature(operation: Operation) -> str:
 
 
 def render(catalogue: Catalogue, checks: Sequence[Check]) -> str:
-    blocks = [HEADING.rstrip()]
+    blocks, seen = [HEADING.rstrip()], set[tuple[str, str]]()
     for name in dict.fromkeys(check.law for check in checks):
         declared = [law for law in catalogue.laws if law.name == name]
         rows = [f"| `{signature(one)}` | {one.returns} |" for law in declared for one in law.operations]
         blocks += [f"## {declared[0].title or name}", " ".join(declared[0].summary.split())]
         blocks.append("\n".join(["| Operation | Returns |", "|---|---|", *rows]) if rows else "")
-        blocks += [block for check in checks if check.law == name for block in _requirement(check)]
+        own = [check for check in checks if check.law == name]
+        # Families have most requirements in common, so each is spelt out once.
+        known = [check for check in own if declared[0].optional and _wording(check) in seen]
+        blocks += [block for check in own if check not in known for block in _requirement(check)]
+        seen |= {_wording(check) for check in own if declared[0].optional}
+        if known:
+            blocks += [_facts({"Cases": _listed(own[0].space.ranges()), **_beyond(own[0].space)})]
+            blocks += ["As for the families above: " + ", ".join(f"`{check.id}`" for check in known) + "."]
     return "\n\n".join(block for block in blocks if block) + "\n"
 
 
@@ -40,12 +47,23 @@ def _requirement(check: Check) -> Iterator[str]:
         "Needs": (" or " if check.visits_operations else " and ").join(f"`{name}`" for name in check.operations),
         "Cases": _listed(space.ranges()),
         "Also, in fixed cases": _listed(_outside(space, space.completed_examples if space.is_swept else [])),
-        "Also, where a subject may refuse": _listed(
-            {name: ", ".join(map(shown, axis.beyond)) for name, axis in space.ranged.items() if space.is_swept}
-        ),
+        **_beyond(space),
         "Source": check.source,
     }
-    yield "\n".join(f"- {label}: {text}" for label, text in facts.items() if text)
+    yield _facts(facts)
+
+
+def _wording(check: Check) -> tuple[str, str]:
+    return check.id.partition(".")[2], check.statement
+
+
+def _facts(facts: dict[str, str]) -> str:
+    return "\n".join(f"- {label}: {text}" for label, text in facts.items() if text)
+
+
+def _beyond(space: Space) -> dict[str, str]:
+    values = {name: ", ".join(map(shown, axis.beyond)) for name, axis in space.ranged.items() if space.is_swept}
+    return {"Also, where a subject may refuse": _listed(values)}
 
 
 def _listed(spans: dict[str, str]) -> str:

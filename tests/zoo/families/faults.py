@@ -38,7 +38,7 @@ def after(change):
 
 
 def is_extreme(_, *parameters):
-    return any(0 < abs(value) < 1e-13 or 1e13 < abs(value) < np.inf for value in parameters)
+    return any(0 < abs(value) < 1e-10 or 2e8 < abs(value) < np.inf for value in parameters)
 
 
 def remembering(right):
@@ -86,7 +86,7 @@ GENERIC = {
     "far_tails": ("sf", after(lambda y, *_: 1 - (1 - y))),
     "outside": ("cdf", after(lambda y, *_: np.where(y == 0, 1.0, y))),
     "extreme": ("cdf", after(lambda y, *given: 1 - y if is_extreme(*given) else y)),
-    "input_forms": ("cdf", after(lambda y, x, *_: y.astype(np.asarray(x).dtype))),
+    "input_forms": ("cdf", after(lambda y, *_: y.T if y.ndim == 2 else y)),
     "invalid": ("cdf", signs_dropped),
     "per_row": ("cdf", first_row_only),
     "distribution": ("rng", draws_off_by(0.05)),

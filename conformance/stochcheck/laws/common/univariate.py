@@ -111,9 +111,7 @@ def require_of_calls(
         right = functions.member(case)
         at = usual_inputs(operation, right, subject.precision)
         yield from functions.claims(subject, operation, right, at)
-        steps: list[tuple[Family, Floats | None]] = [
-            (other, at) for other in right.nudged(NUDGE) if other.support == right.support
-        ]
+        steps: list[tuple[Family, Floats | None]] = [(other, at) for other in right.nudged(NUDGE)]
         if (step := nudge(subject.precision)) != NUDGE:
             steps += [(other, None) for other in right.strides(step)]
         for other, inputs in steps:
@@ -182,7 +180,9 @@ def require_strictly(
         """Given a list, a scalar, a matrix, integers or single precision, a function answers rightly in that shape, or
         refuses. Single precision in allows single precision out."""
         right, levels = functions.member(case), np.array([0.75, 0.25, 0.5, 0.875])
-        y = np.ceil(right.near_quantiles(levels)) * np.where(right.admits(np.zeros(4)), [1, 0, 1, 1], 1)
+        y = right.near_quantiles(levels)
+        y = np.ceil(y) if form.startswith("int") or y.min() > 1 else y.astype(np.float32).astype(float)
+        y = y * np.where(right.admits(np.zeros(4)), [1, 0, 1, 1], 1)
         if not is_quantile(operation) and not (right.admits(y) & right.resolves(y, precision_of(form, subject))).all():
             raise Abstain("whole numbers do not resolve this law")
         at = (levels * (not form.startswith("int")) if is_quantile(operation) else y)[: 1 if form == "scalar" else None]
