@@ -21,8 +21,8 @@ from stochcheck.families.oracle.curve import sure
 from stochcheck.families.oracle.tables import Interval, Lattice, LogDensity, Table
 from stochcheck.spec import Abstain, Integer, Real, Space
 
-BITS = 320
-"""Enough for terms of 1e19 to cancel, at a value within exp(-90) of an end."""
+BITS, FEWER_BITS = 320, 160
+"""Enough for terms of 1e19 to cancel: at a value within exp(-90) of an end, and elsewhere."""
 
 STEP = 2.0**-120
 """The relative change by which each input is moved, to see what its rounding can do."""
@@ -204,7 +204,8 @@ def _ceiling(precision: Precision) -> float:
 
 @lru_cache(maxsize=256)
 def _table(member: Formula) -> Table:
-    with ctx.workprec(BITS), np.errstate(all="ignore"):
+    near_an_end = not member.counts and any(end and math.isfinite(end) for end in member.support)
+    with ctx.workprec(BITS if near_an_end or member.support[1] == 0 else FEWER_BITS), np.errstate(all="ignore"):
         kind = Lattice if member.counts else Interval
         return kind(member._formula(), member.support, member.centre, member.spread)
 

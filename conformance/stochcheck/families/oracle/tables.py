@@ -59,8 +59,10 @@ class Interval(Table):
         if not (low < centre < high and 0 < spread < math.inf):
             raise Abstain("doubles cannot resolve this law")
 
+        self._mapped = mapped = self._mapping()
+
         def in_place(t: arb) -> arb:
-            x, log_slope = self._mapped(t)
+            x, log_slope = mapped(t)
             return log_density(x) + log_slope
 
         limits = -self.STRAIGHT if 0 != low > -math.inf else -math.inf, self.STRAIGHT if high < math.inf else math.inf
@@ -125,18 +127,23 @@ class Interval(Table):
         far = np.log(np.abs(x - end)) - math.log(abs(self._centre - end))
         return np.where(np.abs(excess) < 0.5, np.log1p(excess), far)
 
-    def _mapped(self, t: arb) -> tuple[arb, arb]:
-        """x, and the logarithm of its derivative in t."""
-        low, centre, high = self._low, arb(self._centre), self._high
+    def _mapping(self) -> Callable[[arb], tuple[arb, arb]]:
+        """t -> x, and the logarithm of its derivative in t."""
+        low, centre, high, spread = map(arb, (self._low, self._centre, self._high, self._spread))
         if not self._is_bounded:
-            sinh, cosh = t.sinh_cosh()
-            return centre + self._spread * sinh, (self._spread * cosh).log()
-        if math.isinf(high) or math.isinf(low):
-            gap = (centre - low) * t.exp() if math.isinf(high) else (high - centre) * (-t).exp()
-            return low + gap if math.isinf(high) else high - gap, gap.log()
-        odds = (centre - low) / (high - centre) * t.exp()
-        gap = (arb(high) - low) * odds / (1 + odds)
-        return low + gap, (gap / (1 + odds)).log()
+            return lambda t: (centre + spread * t.sinh(), (spread * t.cosh()).log())
+        if math.isinf(self._high) or math.isinf(self._low):
+            end, side = (low, 1) if math.isinf(self._high) else (high, -1)
+            gap, log_gap = centre - end, abs(centre - end).log()
+            return lambda t: (end + gap * (side * t).exp(), log_gap + side * t)
+        length, middle_odds = high - low, (centre - low) / (high - centre)
+
+        def between(t: arb) -> tuple[arb, arb]:
+            odds = middle_odds * t.exp()
+            gap = length * odds / (1 + odds)
+            return low + gap, (gap / (1 + odds)).log()
+
+        return between
 
 
 class Lattice(Table):
