@@ -1,5 +1,6 @@
 """The families as users meet them: only where they are wanted, and giving way to a law of the user's own."""
 
+import math
 import subprocess
 import sys
 from types import SimpleNamespace
@@ -46,6 +47,18 @@ def mean(subject):
     report = run({operation: lambda rate: 1 / rate}, extensions=[str(extension)])
     assert [check.id for check in report.checks if check.status != "unsupported"] == [f"{law}.mean"]
     assert report.verdict == "pass"
+
+
+def test_a_point_of_the_truncated_gaussian_is_given_by_its_ends():
+    asked = []
+
+    def cdf(x, low, high):
+        asked.append((low, high))
+        return OPERATIONS["truncated_gaussian_cdf"](x, low, high)
+
+    points = {"truncated_gaussian": [{"low": 2.25, "high": 3.5}, {"high": -7.25}]}
+    assert run({"truncated_gaussian_cdf": cdf}, only="truncated_gaussian.cdf", points=points)
+    assert {(2.25, 3.5), (-math.inf, -7.25), (-math.inf, math.inf)} <= set(asked)
 
 
 def test_as_tests_has_one_item_for_a_family_unless_it_is_selected(tmp_path):

@@ -42,7 +42,7 @@ def test_each_check_catches_its_fault(check):
 @pytest.mark.parametrize("fault", FIELD, ids=lambda fault: fault.__name__)
 def test_a_kind_of_fault_from_the_field_is_found_from_generated_cases(fault):
     check = CATALOGUE.checks[FIELD[fault]]
-    operation = check.operations[0]
+    operation = "poisson_cdf" if check.id == "poisson.outside" else check.operations[0]
     assert status(check, operation, fault, "default") == "fail"
 
 

@@ -127,6 +127,8 @@ def _requirements(reduced: Reduced) -> Law:
     def distribution(subject: Subject) -> Experiment:
         """The draws follow the whole law, far into both tails."""
         directions = cells.shapes(stated=True) + cells.tail_sets()
+        if (gaps := cells.probabilities == 0).any():
+            directions.append(cells.share("draws where the law has no mass", gaps, stated=False))
         return sampler(subject).experiment(View.of("draws", cells, directions, learn=True))
 
     require_of_sampler(law, Space({}), "sampler", sampler, cheap={})

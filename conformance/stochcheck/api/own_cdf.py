@@ -24,7 +24,12 @@ def reduce_cdf(cdf: Callable[[float], float], support: tuple[float, float], prec
 
     def at(x: float) -> float:
         if x not in seen:
-            seen[x] = 0.0 if x < low or x == -np.inf else 1.0 if x >= high else float(cdf(x))
+            try:
+                seen[x] = 0.0 if x < low or x == -np.inf else 1.0 if x >= high else float(cdf(x))
+            except (ArithmeticError, ValueError):
+                if x != low:
+                    raise
+                seen[x] = 0.0  # It is asked there in case of an atom, and a formula without one may not reach so far.
             if not -1e-9 <= seen[x] <= 1 + 1e-9:
                 raise UsageError(f"the distribution function gives {seen[x]:g} at {x:g}. {ADVICE}")
         return seen[x]
@@ -34,6 +39,7 @@ def reduce_cdf(cdf: Callable[[float], float], support: tuple[float, float], prec
         return below, 1 - below
 
     start = low + min(1.0, (high - low) / 2) if low >= 0 else high - min(1.0, (high - low) / 2) if high <= 0 else 0.0
+    tails(np.nextafter([low], -np.inf))
     # The search distrusts a tail that ends in a jump, which here is an atom. So every point that it tried is kept.
     quantiles.on_the_line(tails, start, min(1.0, (high - low) / 2), low, high)
     points, values = np.array(sorted(seen.items())).T
@@ -41,12 +47,18 @@ def reduce_cdf(cdf: Callable[[float], float], support: tuple[float, float], prec
         raise UsageError(f"the distribution function falls somewhere, so it is not one. {ADVICE}")
     counts = np.unique(np.floor(points[np.abs(points) < 2**50]))
     # A law of counts is flat from each whole number to the next.
-    on_lattice = all(np.array_equal(tails(counts + step)[0], tails(counts)[0]) for step in (0.001, 0.999))
-    on_lattice &= bool(np.ptp(tails(counts)[0]) > 0.5) if len(counts) else False
+    on_lattice = np.array_equal(tails(np.nextafter(counts + 1, -np.inf))[0], tails(counts)[0])
+    on_lattice &= bool(np.ptp(tails(np.append(counts, counts - 1))[0]) > 0.5) if len(counts) else False
+    # An edge on each side of a large atom gives the gap beside it a cell of its own.
+    jumps = (np.diff(values) > 1e-3) & (np.diff(points) <= np.maximum(4 * np.spacing(np.abs(points[1:])), 1e-290))
+    before, atoms = points[:-1][jumps], points[1:][jumps]
     if on_lattice:
-        cells = Partition.of(tails, np.append(counts, counts - 1) + 0.5, precision, rounding=np.zeros_like)
+        keep = np.append(atoms, atoms - 1) + 0.5
+        cells = Partition.of(
+            tails, np.append(counts, counts - 1) + 0.5, precision, keep=keep.tolist(), rounding=np.zeros_like
+        )
     else:
-        cells = Partition.of(tails, points, precision)
+        cells = Partition.of(tails, points, precision, keep=[*np.minimum(before, atoms - precision.tiny), *atoms])
     if not (cells.slack < np.minimum(cells.below, cells.above)).any():
         raise UsageError(f"the law has nothing that draws of {precision.name} could show")
     least, most = (end + side * ROUNDINGS * precision.eps * abs(end) for end, side in ((low, -1), (high, 1)))

@@ -1,7 +1,8 @@
 """The binomial family."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 from flint import arb
 
@@ -43,3 +44,6 @@ class Binomial(Formula):
     @property
     def support(self) -> tuple[float, float]:
         return 0.0, self.trials
+
+    def neighbours(self) -> list[Self]:
+        return [replace(self, trials=2 * self.trials), replace(self, p=self.p / 2)]

@@ -14,7 +14,9 @@ from stochcheck.spec import Case, Real, Space
 
 def _picks(case: Case) -> Case:
     items = case["good"] + case["bad"]
-    return {"picks": min(case.get("picks", math.ceil(case["share"] * items)), items)}
+    if not 0 <= (picks := case.get("picks", min(math.ceil(case["share"] * items), items))) <= items:
+        raise ValueError(f"picks must be from 0 to good + bad, which is {items}")
+    return {"picks": picks}
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,18 @@ from flint import arb
 
 from stochcheck.families.formula import Formula
 from stochcheck.families.oracle.tables import LogDensity
-from stochcheck.spec import Choice, Real, Space
+from stochcheck.spec import Case, Choice, Real, Space
+
+
+def _ends(case: Case) -> Case:
+    """A case leaves out an end that is infinite. Where it gives an end itself, that says all."""
+    if "low" in case or "high" in case:
+        if not case.get("low", -math.inf) < case.get("high", math.inf):
+            raise ValueError("low must be below high")
+        return {}
+    edge, width = float(case["edge"]), case["width"]
+    ends: dict[str, Case] = {"above": {"low": edge, "high": edge + width}, "below": {"low": edge - width, "high": edge}}
+    return (ends | {"all above": {"low": edge}, "all below": {"high": edge}, "everywhere": {}})[case["side"]]
 
 
 @dataclass(frozen=True)
@@ -25,16 +36,17 @@ class TruncatedGaussian(Formula):
         {
             "edge": Real(-30, 30, plain=1.0, spacing="even", switches=(0.5, 5, -5)),
             "width": Real(1e-3, 60, plain=2.0),
-            "side": Choice(("above", "below", "all above", "all below")),
+            "side": Choice(("above", "below", "all above", "all below", "everywhere")),
         },
         examples=[{}, {"edge": 0.0, "side": "all above"}, {"edge": -1.0}],
+        derive=_ends,
     )
 
     @staticmethod
     def formula(low: arb, high: arb) -> LogDensity:
-        if (low + high) < 0 or not low.is_finite():  # By symmetry, so that the two tails do not cancel.
-            low, high = -high, -low
-        tails = [(end / arb(2).sqrt()).erfc() if end.is_finite() else arb(0) for end in (low, high)]
+        # By symmetry, so that the two tails do not cancel.
+        ends = (-high, -low) if float(low) < -float(high) else (low, high)
+        tails = [(end / arb(2).sqrt()).erfc() if end.is_finite() else arb(2 * (float(end) < 0)) for end in ends]
         constant = ((tails[0] - tails[1]) * (arb.pi() / 2).sqrt()).log()
         return lambda x: -x * x / 2 - constant
 
@@ -52,12 +64,12 @@ class TruncatedGaussian(Formula):
 
     @classmethod
     def of(cls, case: Mapping[str, Any]) -> Self:
-        edge, width = float(case["edge"]), math.inf if case["side"].startswith("all") else case["width"]
-        return cls(edge, edge + width) if case["side"].endswith("above") else cls(edge - width, edge)
+        return cls(float(case.get("low", -math.inf)), float(case.get("high", math.inf)))
 
     def nudged(self, factor: float) -> Iterator[Self]:
         yield (wider := replace(self, low=self.low - self.spread * (factor - 1)))
         yield replace(wider, high=self.high + self.spread * (factor - 1))
 
     def neighbours(self) -> list[Self]:
-        return [other for other in self.nudged(2.0) if other != self]
+        wider = replace(self, low=self.low - self.spread), replace(self, high=self.high + self.spread)
+        return [other for other in wider if other != self]

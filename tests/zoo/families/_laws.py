@@ -68,7 +68,7 @@ def beta_draws(rng, n, a, b):
 
 
 def truncated_draws(rng, n, low, high):
-    side = np.where(np.add(low, high) > 0, -1, 1)
+    side = np.where(low > -high, -1, 1)
     start, end = (sp.log_ndtr(one) for one in np.sort([side * low, side * high], axis=0))
     u = rng.random(n)
     return np.clip(side * sp.ndtri_exp(np.logaddexp(start + np.log(u), end + np.log1p(-u))), low, high)
@@ -191,7 +191,7 @@ LAWS = {
 
 
 def _truncated_below(x, low, high):
-    side = np.where(np.add(low, high) > 0, -1, 1)
+    side = np.where(low > -high, -1, 1)
     at, start, end = (sp.ndtr(side * one) for one in (x, low, high))
     return (at - start) / (end - start)
 

@@ -3,7 +3,7 @@
 import functools
 
 import numpy as np
-from scipy.special import factorial, gammaln, xlogy
+from scipy.special import factorial, gammaincc, gammaln, xlogy
 
 from tests.zoo.families._laws import LAWS, OPERATIONS
 
@@ -147,7 +147,22 @@ def binomial_with_q_rounded(trials, p, n, rng):
     return rng.binomial(trials, 1 - (1 - p), n)
 
 
+def poisson_tail_without_floor(x, rate):
+    return np.where(x < 0, 0, gammaincc(np.maximum(x, 0) + 1, rate))
+
+
+def binomial_with_the_first_rows_trials(trials, p, n, rng):
+    return rng.binomial(np.ravel(trials)[0], p, n)
+
+
+def gamma_sized_by_its_shape(shape, scale, n, rng):
+    return rng.gamma(shape) * scale if np.ndim(scale) else rng.gamma(shape, scale, n)
+
+
 FIELD = {
+    poisson_tail_without_floor: "poisson.outside",
+    binomial_with_the_first_rows_trials: "binomial.per_row_draws",
+    gamma_sized_by_its_shape: "gamma.per_row_draws",
     binomial_as_poisson: "binomial.distribution",
     beta_from_gammas: "beta.distribution",
     beta_with_a_spike: "beta.distribution",

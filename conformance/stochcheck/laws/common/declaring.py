@@ -2,7 +2,7 @@
 
 import math
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import fields, replace
 from typing import Any
 
 import numpy as np
@@ -20,6 +20,7 @@ from stochcheck.spec import (
     RNG,
     Abstain,
     Case,
+    Choice,
     Claims,
     Direction,
     Experiment,
@@ -220,22 +221,28 @@ def _require_draws(law: Law, family: type[Formula], cases: Space, extreme: Space
 
 
 def _require_rows(functions: Functions, family: type[Formula], cases: Space) -> None:
-    law, cases, varying = functions.law, cases.but(layout=Layout()), " ".join(family.__match_args__)
+    law, names = functions.law, [field.name for field in fields(family)]
+    ways = list(dict.fromkeys([", ".join(names), *names]))
+    cases = replace(cases.but(layout=Layout(), varying=Choice(ways, declinable=True)), few=[{"varying": ways[0]}])
+    examples = [{**next(iter(cases.examples), {}), "varying": varying, "layout": 1} for varying in ways]
 
     def laws(subject: Subject, case: Case) -> list[Formula]:
         right = family.of(case)
         if ROUNDINGS * subject.precision.eps * right.sensitivity > 1:
             raise Abstain(f"rounding the parameters to {subject.precision.name} could change the law wholly")
-        return [right, *right.neighbours()]
+        held = [name for name in names if name not in case["varying"].split(", ")]
+        return [
+            one for one in (right, *right.neighbours()) if all(vars(one)[name] == vars(right)[name] for name in held)
+        ]
 
-    space = univariate.visiting(cases, functions.every, 0.02, cases.examples[:1])
+    space = univariate.visiting(cases, functions.every, 0.02, examples)
 
     @law.numerical(space, *functions.every, may_refuse=True, oracle=False)
     def per_row(subject: Subject, operation: str, layout: int, **case: Any) -> Claims:
         """Given parameters for each of over a thousand rows, a function answers as it does row by row, or refuses."""
-        return by_row(subject, operation, laws(subject, case), varying, ROWS, layout)
+        return by_row(subject, operation, laws(subject, case), case["varying"], ROWS, layout)
 
-    @law.statistical(cases.but(density=0.1), f"{law.name}_rng", may_refuse=True, effort=0.2)
+    @law.statistical(replace(cases, density=0.1, examples=examples), f"{law.name}_rng", may_refuse=True, effort=0.2)
     def per_row_draws(subject: Subject, layout: int, **case: Any) -> Experiment:
         """Given parameters for each of over a thousand rows, the sampler follows each row's law, or refuses."""
-        return draws_by_row(subject, f"{law.name}_rng", laws(subject, case), varying, ROWS, layout)
+        return draws_by_row(subject, f"{law.name}_rng", laws(subject, case), case["varying"], ROWS, layout)

@@ -191,8 +191,9 @@ def _wanted_quantiles(right: Family) -> str:
 def _within_support(answer: Floats, right: Family, q: Floats, unreachable: Any, precision: Precision) -> Held:
     low, high = right.support_in(precision)
     finite = np.isfinite(answer) | (unreachable & (answer > 0)) | right.overflows(precision)
-    # Conventions differ on the quantiles of 0 and 1, which may be any value that leaves nothing beyond it.
-    conventional = ((q == 0) & (answer <= low) & (right.counts | (low != 0))) | ((q == 1) & (answer >= high))
+    # By some conventions the quantiles of 0 and 1 are infinite, and by others that of 0 is a count before the first.
+    earlier = (answer == -np.inf) | (right.counts & (answer >= -1) & (answer <= low))
+    conventional = ((q == 0) & earlier) | ((q == 1) & (answer == np.inf))
     possible = ((answer >= low) & (answer <= high) & finite) | conventional
     return holds(possible.all(), "the quantiles", _wanted_quantiles(right), answer)
 

@@ -8,7 +8,7 @@ import numpy as np
 from stochcheck.arrays import Floats
 from stochcheck.families.family import Family
 from stochcheck.laws.common.functions import row_arguments
-from stochcheck.laws.common.sampler import CALL_COST, LARGE_CALL_COST, OVERHEAD, within_format
+from stochcheck.laws.common.sampler import CALL_COST, LARGE_CALL_COST, OVERHEAD, whole, within_format
 from stochcheck.spec import RNG, Experiment, Subject, View, draws, numbers
 from stochcheck.subjects.faults import Raised
 
@@ -30,7 +30,8 @@ def draws_by_row(
 
     def one_call() -> Floats:
         answer = numbers(subject.call(operation, *arguments), (rows,), "the draws")
-        return draws(within_format(answer, subject.precision) if overflows else answer, (rows,), min(lows), max(highs))
+        found = draws(within_format(answer, subject.precision) if overflows else answer, (rows,), min(lows), max(highs))
+        return whole(found) if laws[0].counts else found
 
     def among_refusals(calls: int) -> Floats:
         nonlocal answered_before

@@ -144,14 +144,15 @@ def require_strictly(
     examples = [*cases.examples[:1], *at_each_end(cases, *cases.ranged)[-1:]]
 
     def beyond_the_support(subject: Subject, operation: str, **case: Any) -> Claims:
-        """Outside the support the density is 0 and each tail is 0 or 1, or the answer is NaN or a refusal. The other
-        points of the call are not disturbed."""
+        """Outside the support, and between two counts, the density is 0 and each tail is flat, or the answer is NaN or
+        a refusal. The other points of the call are not disturbed."""
         right = functions.member(case)
         (low, high), inside = right.support, usual_inputs(operation, right, subject.precision)[:2]
         gaps = np.array([1.0, 5.0]) * max(1.0, abs(inside[0]), abs(low) if low > -np.inf else 0)
         beyond = np.concatenate(
             [np.floor(low - gaps), np.ceil(high + gaps), [low - 1e-3 * gaps[0]] * (not right.counts)]
         )
+        beyond = np.append(beyond, inside[np.abs(inside) < 1e6] + 0.5) if right.counts else beyond
         y = np.concatenate(
             [inside[:1], beyond[np.isfinite(beyond)], inside[1:], [0.0] * bool(low == 0 and right.admits(np.zeros(1)))]
         )
