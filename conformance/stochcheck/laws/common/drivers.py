@@ -19,7 +19,7 @@ def held_and_edited(function: Any, *given: Any) -> dict[str, Any]:
     found: dict[str, Any] = {"returned": returned, "held": _flat(answer), "edits": []}
     for array in filter(_reversible, arguments):
         _call(function, arguments, 0)
-        array[:] = array[::-1].copy()
+        array[:] = _reversed(array)
         edited = _flat(_call(function, arguments, 0))
         found["edits"].append([edited, _flat(_call(function, _copies(arguments), 0))])
     return found
@@ -34,13 +34,18 @@ def _reversible(value: Any) -> bool:
     return isinstance(value, np.ndarray) and value.dtype.kind == "f"
 
 
+def _reversed(array: Any) -> Any:
+    """A covariance stays one only if its columns are reversed with its rows."""
+    return (np.flip(array) if np.array_equal(array, array.T) else array[::-1]).copy()
+
+
 def _copies(arguments: Any) -> list[Any]:
     return [value.copy() if isinstance(value, np.ndarray) else value for value in arguments]
 
 
 def _others(arguments: list[Any]) -> list[Any]:
     """Arguments of the same sizes that have another answer."""
-    others = [value[::-1].copy() if _reversible(value) else value for value in arguments]
+    others = [_reversed(value) if _reversible(value) else value for value in arguments]
     for position in [i for i, value in enumerate(others) if isinstance(value, float)][:1]:
         others[position] *= 1.25
     return others

@@ -38,10 +38,10 @@ def unless_nan(claim: Comparison, unsupported: Bools) -> Comparison:
 
 
 def require_unchanged_arguments(law: Law, cases: Space, arguments: Callable[..., Mapping[str, Any]]) -> None:
-    """`arguments(**case)` gives a value for every parameter name that the law's operations use."""
+    """`arguments(**case)` gives values by the parameters' names. Any that it leaves out are the example's."""
     # Numbers cannot be changed in place, so only operations that are given something larger are watched.
     watched = {
-        one.name: list(one.example)
+        one.name: one.example
         for one in law.operations
         if any(
             not isinstance(value, int | float)
@@ -53,7 +53,7 @@ def require_unchanged_arguments(law: Law, cases: Space, arguments: Callable[...,
     @law.numerical(cases.but(density=0.25, operation=Choice(list(watched), declinable=True)), *watched, oracle=False)
     def arguments_unchanged(subject: Subject, operation: str, **case: Any) -> Claims:
         """Every operation leaves its arguments as it found them."""
-        names, given = watched[operation], arguments(**case)
+        names, given = list(watched[operation]), watched[operation] | dict(arguments(**case))
         changed = subject.changed_arguments(operation, *(given[name] for name in names))
         yield holds(
             not changed,

@@ -1,0 +1,1 @@
+"""The families whose parameters are arrays."""

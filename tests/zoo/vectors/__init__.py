@@ -1,0 +1,1 @@
+"""Subjects for the laws whose parameters are arrays. `plain`, `single` and `unlike` are correct; `faulty` is not."""
