@@ -1,11 +1,13 @@
 """The categorical, Dirichlet, multinomial and multivariate Gaussian laws."""
 
+from collections import Counter
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from scipy import stats
 
+import stochcheck
 from stochcheck.evidence.precision import FLOAT32, FLOAT64
 from stochcheck.evidence.tolerance import assess
 from stochcheck.laws import catalogue
@@ -60,6 +62,22 @@ def test_a_correct_subject_passes(subject, level, profile, law):
 def test_a_pass_rules_out_half_a_percent_in_a_parameter(law):
     (result,) = judged(plain, [CATALOGUE.checks[f"{law}.distribution"]], "default")
     assert min(one.rules_out for one in result.estimates if "as a ratio" in one.quantity) < 0.005
+
+
+@pytest.mark.parametrize("law", [LAWS[0], *(pytest.param(law, marks=SLOW) for law in LAWS[1:])])
+def test_a_subject_that_compiles_is_asked_for_few_shapes(law):
+    shapes = set()
+
+    def counted(name):
+        def call(*arguments):
+            shapes.add((name, *map(np.shape, arguments), arguments[-2] if name.endswith("_rng") else None))
+            return getattr(plain, name)(*arguments)
+
+        return call
+
+    operations = {name: counted(name) for name in vars(plain) if name.startswith(law)}
+    assert stochcheck.run(operations | {"FEW_SHAPES": True}, config=False, only=law, profile="quick", seed=1)
+    assert max(Counter(shape[0] for shape in shapes).values()) <= 10
 
 
 def test_the_oracles_agree_with_scipy_at_ordinary_parameters():

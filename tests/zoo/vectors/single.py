@@ -1,4 +1,4 @@
-"""Every step in single precision, with uniforms of 24 bits."""
+"""The textbook routes in single precision. Only the Gamma and binomial variates are drawn in double."""
 
 import numpy as np
 from scipy import linalg
@@ -29,7 +29,6 @@ def categorical_rng(probabilities, n, rng):
 def dirichlet_rng(alpha, n, rng):
     plain.require(alpha > 0)
     alpha, shape = SINGLE(alpha), (n, len(alpha))
-    # NumPy's own Gamma sampler loses its acceptance test in single precision at large shapes.
     logs = np.log(SINGLE(rng.gamma(alpha + 1, size=shape))) - rng.standard_exponential(shape, SINGLE) / alpha
     return softmax(logs, axis=1)
 

@@ -66,7 +66,8 @@ def _growing(operation: Operation) -> list[str]:
     example = operation.example
     counts = [name for name, value in example.items() if is_size(name) and type(value) is int]
     arrays = {name: value for name, value in example.items() if isinstance(value, np.ndarray)}
-    return counts[-1:] or (list(arrays) if all(array.ndim == 1 for array in arrays.values()) else [])
+    vectors = [name for name in arrays if name in (operation.rows or arrays)]  # Not a table of probabilities.
+    return counts[-1:] or (vectors if all(array.ndim == 1 for array in arrays.values()) else [])
 
 
 def _grown(operation: Operation, growth: int) -> list[Any]:

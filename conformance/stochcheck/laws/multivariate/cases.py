@@ -53,6 +53,10 @@ def normalised(weights: Floats) -> Floats:
 
 
 def within(cases: Space) -> Space:
-    """Without closed ends, for requirements that do not turn on them."""
-    axes = {name: replace(axis, beyond=()) for name, axis in cases.ranged.items()}
+    """Without switches and closed ends, for requirements that do not turn on them."""
+    axes = {
+        name: replace(axis, switches=(), beyond=())
+        for name, axis in cases.axes.items()
+        if isinstance(axis, Real | Integer)
+    }
     return replace(cases, axes={**cases.axes, **axes})

@@ -25,7 +25,7 @@ from stochcheck.laws.multivariate.cases import (
     within,
 )
 from stochcheck.laws.multivariate.vector import BITS, Statistic, moved, widened
-from stochcheck.spec import RNG, Direction, Experiment, Integer, Law, Operation, Space, Subject, View
+from stochcheck.spec import RNG, Case, Direction, Experiment, Integer, Law, Operation, Sample, Space, Subject, View
 
 CASES = replace(
     PROBABILITIES.but(d=Integer(2, 50, beyond=[1, 500])),
@@ -183,8 +183,14 @@ def _require_draws(law: Law, thin: Space, extreme: Space) -> None:
         directions = Categorical.of(case).directions(cells := made.partition) + cells.shapes(2)
         return made.experiment(View.of("draws", cells, directions, learn=True))
 
+    def weight(case: Case) -> float:
+        """Most cases have a rare side, and tell little about the odds. The others get up to five times the draws."""
+        even = float(probabilities(case)[::2].sum())
+        return 1 + 16 * even * (1 - even)
+
+    sample = Sample("draws", CASES, effort=2.5, weight=weight)
     statement = "Each value is drawn with its probability, however rare, and one of probability 0 is not drawn."
-    law.statistical(CASES, "categorical_rng", name="distribution", statement=statement, effort=4)(whole_law)
+    law.statistical(CASES, "categorical_rng", name="distribution", statement=statement, sample=sample)(whole_law)
     statement = "At valid but extreme parameters the sampler follows the law or refuses."
     law.statistical(
         extreme,
@@ -195,4 +201,4 @@ def _require_draws(law: Law, thin: Space, extreme: Space) -> None:
         may_refuse=True,
         effort=0.5,
     )(whole_law)
-    require_of_sampler(law, thin, "categorical_rng", sampler, cheap={"d": 4}, effort=0.4)
+    require_of_sampler(law, thin, "categorical_rng", sampler, cheap={"d": 4}, effort=0.3)

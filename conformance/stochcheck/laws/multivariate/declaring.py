@@ -88,8 +88,8 @@ def _comparison(answer: Any, right: Vector, x: Floats, rows: Ints | None = None)
 
 
 def _require_density(law: Law, family: type[Vector], operation: str) -> None:
-    # A Gaussian's closed ends have no density.
-    cases, thin = family.cases if family.counts else within(family.cases), within(family.cases).but(density=0.1)
+    cases = family.density_cases()
+    thin = cases.only([*cases.examples, *({"d": d, "apart": "graded", "layout": d} for d in (2, 9, 50))])
 
     def points(subject: Subject, right: Vector) -> Floats:
         right.require_resolved(subject.precision, density=True)
@@ -125,7 +125,7 @@ def _require_density(law: Law, family: type[Vector], operation: str) -> None:
                 same_support = not family.counts or other.total(FLOAT64) == right.total(FLOAT64)
                 yield claim(subject, other, x if same_support else points(subject, other))
 
-    forms = thin.but(form=Choice(list(SENT))).only([family.cases.examples[0] | {"form": form} for form in SENT])
+    forms = thin.but(form=Choice(list(SENT))).only([cases.examples[0] | {"form": form} for form in SENT])
 
     @law.numerical(forms, operation, level="strict", may_refuse=True)
     def input_forms(subject: Subject, form: str, **case: Any) -> Claims:
@@ -228,4 +228,4 @@ def _require_draws(law: Law, family: type[Vector]) -> None:
         return whole_law(subject, case, scored=False)
 
     cheap = family.cases.examples[0] | {"d": 4}
-    require_of_sampler(law, within(family.cases), operation, sampler, cheap, effort=0.4)
+    require_of_sampler(law, within(family.cases), operation, sampler, cheap, effort=0.3)

@@ -16,7 +16,7 @@ from stochcheck.evidence.rounding import ROUNDINGS as ULPS
 from stochcheck.evidence.tolerance import ROUNDINGS
 from stochcheck.families.oracle.curve import sure
 from stochcheck.laws.gp.normal import Normal
-from stochcheck.laws.multivariate.cases import APART, EXTREME_RATIO, FEW, sizes
+from stochcheck.laws.multivariate.cases import APART, EXTREME_RATIO, FEW, sizes, within
 from stochcheck.laws.multivariate.vector import BITS, ROWS, Statistic, Vector, moved, subsets
 from stochcheck.spec import Abstain, Case, Choice, Direction, Integer, Layout, Real, Space
 
@@ -76,6 +76,11 @@ class MultivariateGaussian(Vector):
         return cls(
             case["offset"] * math.sqrt(case["variance"] or 1) * mean, case["variance"] * (product + product.T) / 2
         )
+
+    @classmethod
+    def density_cases(cls) -> Space:
+        """The closed ends have no density."""
+        return within(cls.cases)
 
     def nudged(self, factor: float) -> list[Self]:
         deviations, last = np.sqrt(self.covariance.diagonal()), np.arange(self.d) == self.d - 1

@@ -71,6 +71,10 @@ class Vector(ABC):
     @abstractmethod
     def of(cls, case: Case) -> Self: ...
 
+    @classmethod
+    def density_cases(cls) -> Space:
+        return cls.cases
+
     @property
     def parameters(self) -> tuple[Any, ...]:
         return tuple(vars(self).values())
