@@ -29,7 +29,15 @@ def judged(subject, checks, profile="quick"):
     return list(results(InProcess(subject, Target()), checks, profile=profile))
 
 
-@pytest.mark.parametrize("name", faulty.FAULTS)
+def is_repeat(name):
+    """The vector laws share their checks, so CI tries a fault that they have in common on Dirichlet alone."""
+    fault = name.partition("-")[2]
+    return name.startswith("multi") and any(
+        one.startswith("dirichlet") and one.endswith(fault) for one in faulty.FAULTS
+    )
+
+
+@pytest.mark.parametrize("name", [pytest.param(name, marks=[SLOW] * is_repeat(name)) for name in faulty.FAULTS])
 def test_a_faulty_subject_is_caught(name):
     for check in (CATALOGUE.checks[one] for one in faulty.FAULTS[name][2]):
         # The quick profile has so few cases that a fault in one corner may need the next.
@@ -48,7 +56,7 @@ def test_every_check_has_a_faulty_subject():
     [
         pytest.param(subject, level, profile, id=f"{subject.__name__.rpartition('.')[2]}-{profile}", marks=marks)
         for subject, level in ((plain, "strict"), (single, "core"), (unlike, "core"))
-        for profile, marks in (("quick", []), ("default", [SLOW]))
+        for profile, marks in (("quick", [SLOW] * (subject is unlike)), ("default", [SLOW]))
     ],
 )
 def test_a_correct_subject_passes(subject, level, profile, law):
