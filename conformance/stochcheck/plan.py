@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, Self, TypeAlias
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, ValidationError, model_validator
 
+from stochcheck.errors import UsageError
 from stochcheck.evidence.tolerance import Level
 from stochcheck.subjects.target import Target
 
@@ -235,6 +236,23 @@ class Plan(Part):
     @property
     def bound_in_minutes(self) -> float | None:
         return self.minutes or PROFILES[self.profile].minutes
+
+    def within_limits(self, limits: Mapping[str, Mapping[str, Any]]) -> Self:
+        """With the ranges of a subject's known limits, except where the user has given that parameter a range."""
+        ranges: dict[str, Region] = {}
+        for reason, given in limits.items():
+            try:
+                regions = Plan(ranges=dict(given)).ranges
+            except ValidationError as error:
+                raise UsageError(f"the subject's limit {reason!r}: {explain_invalid(error)}") from None
+            for name, region in regions.items():
+                if twice := region.keys() & ranges.setdefault(name, {}).keys():
+                    raise UsageError(f"two of the subject's limits give a range for {name}.{min(twice)}")
+                of_law = self.ranges.get(name.partition(".")[0], {})
+                ranges[name] |= {parameter: of_law.get(parameter, extent) for parameter, extent in region.items()}
+        for name, region in self.ranges.items():
+            ranges[name] = ranges.get(name, {}) | region
+        return self.model_copy(update={"ranges": ranges}) if limits else self
 
 
 def explain_invalid(error: ValidationError) -> str:

@@ -12,10 +12,10 @@ from tests.subjects import peers
 from tests.subjects.judging import judge
 
 # For each library, checks that it passes and checks that it fails. They are the cheap ones: `tox -e reports` runs all.
+# The adapters of the families are tried in tests/subjects/test_adapters.py.
 EXPECTED = {
     "sklearn": ("gp.posterior gp.matern52_kernel gp.posterior_shape mixture.shape", "mixture.em_step"),
     "george": ("gp.posterior gp.log_marginal_likelihood gp.prior_reproducible gp.posterior_shape", ""),
-    "scipy": ("tweedie.zero_mass gem.first_weight gp.prior_shape mixture.log_density mixture.shape", ""),
     "mixle": ("tweedie.params crp.labels mixture.shape", "mixture.object_scores"),
     "statsmodels": ("tweedie.arguments_unchanged", "tweedie.logpdf tweedie.below_zero"),
     "glum": ("tweedie.arguments_unchanged", "tweedie.logpdf_accuracy"),
@@ -26,7 +26,7 @@ EXPECTED = {
 }
 
 
-@pytest.mark.parametrize("name", ADAPTERS)
+@pytest.mark.parametrize("name", EXPECTED)
 def test_a_library_gets_its_known_verdicts(name):
     right, wrong = (checks.split() for checks in EXPECTED[name])
     with peers.library(name) as target, Connection(target, TimeLimits(60), memory_gib=4) as connection:
@@ -38,7 +38,7 @@ def test_a_library_gets_its_known_verdicts(name):
 
 def test_the_pages_are_current_and_every_failure_in_them_is_confirmed():
     results = pages.read_results()
-    assert results.keys() == LIBRARIES.keys() == ADAPTERS.keys()
+    assert results.keys() == LIBRARIES.keys() <= ADAPTERS.keys()
     assert {name: rest for name, result in results.items() if (rest := pages.unexplained(name, result))} == {}
     for path, text in pages.render(results).items():
         assert path.read_text(encoding="utf-8") == text, "run: tox -e reports"

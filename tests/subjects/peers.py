@@ -1,5 +1,6 @@
 """Where the other interpreters and libraries are. `.ci/install-peers` installs them and prints these variables."""
 
+import importlib.util
 import os
 import shutil
 from contextlib import contextmanager
@@ -13,6 +14,13 @@ from stochcheck.subjects.target import Target
 
 PYTHON, OLD_PYTHON = "STOCHCHECK_TEST_PYTHON", "STOCHCHECK_TEST_OLD_PYTHON"
 RSCRIPT, TWEEDIE_RSCRIPT = "STOCHCHECK_TEST_RSCRIPT", "STOCHCHECK_TEST_TWEEDIE_RSCRIPT"
+JAX_PYTHON, FAULTY_NUMPY_PYTHON = "STOCHCHECK_TEST_JAX_PYTHON", "STOCHCHECK_TEST_FAULTY_NUMPY_PYTHON"
+NODE_MODULES = "STOCHCHECK_TEST_NODE_MODULES"
+
+
+def needs(name):
+    if not shutil.which(name):
+        pytest.skip(f"{name} is not on the PATH: run .ci/install-peers")
 
 
 def program(variable):
@@ -31,8 +39,21 @@ def r_on_path(variable=RSCRIPT):
 @contextmanager
 def library(name):
     """The target for a bundled adapter, in the environment that has its library."""
-    if bundled.ADAPTERS[name].suffix == ".py":
-        yield Target(subject=name, python=program(PYTHON))
+    if name in ("torch", "gpytorch"):  # They are too large to install twice.
+        if importlib.util.find_spec(name) is None:
+            pytest.skip(f"{name} is not installed")
+        yield Target(subject=name)
+    elif name == "cpp":
+        needs("c++")
+        yield Target(subject=name)
+    elif name == "jstat":
+        needs("node")
+        if not Path(modules := os.environ.get(NODE_MODULES, ""), name).is_dir():
+            pytest.skip(f'{NODE_MODULES} has no {name}: run eval "$(.ci/install-peers)"')
+        with mock.patch.dict(os.environ, NODE_PATH=modules):
+            yield Target(subject=name)
+    elif bundled.ADAPTERS[name].suffix == ".py":
+        yield Target(subject=name, python=program(JAX_PYTHON if name in ("jax", "jax-x64", "tinygp") else PYTHON))
     else:
         with r_on_path(TWEEDIE_RSCRIPT if name == "r-tweedie" else RSCRIPT):
             yield Target(subject=name)

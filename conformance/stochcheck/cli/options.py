@@ -9,7 +9,7 @@ SubjectArgument = Annotated[
     str | None,
     Argument(
         metavar="[SUBJECT]",
-        help="A .py or .R file, a module or a bundled adapter. [default: as the settings say; with none, stochref]",
+        help="A .py, .R or .js file, a module or a bundled adapter. [default: as the settings say, or stochref]",
         show_default=False,
     ),
 ]

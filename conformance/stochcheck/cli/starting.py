@@ -21,9 +21,11 @@ MOST_OTHERS = 12
 
 @commands.command()
 def init(
-    file: Annotated[Path | None, Argument(metavar="[FILE]", help="[default: adapter.py, or adapter.R]")] = None,
+    file: Annotated[Path | None, Argument(metavar="[FILE]", help="[default: adapter.py, .R or .mjs]")] = None,
     only: Laws = None,
-    language: Annotated[str | None, Option(metavar="python|r", help="[default: by the file's ending]")] = None,
+    language: Annotated[
+        str | None, Option(metavar="python|r|javascript", help="[default: by the file's ending]")
+    ] = None,
     extensions: Extensions = None,
     config: Config = None,
 ) -> None:
@@ -32,6 +34,7 @@ def init(
     from stochcheck.report.text import printable
 
     by_suffix = {one.suffix.lower(): name for name, one in templates.LANGUAGES.items()}
+    by_suffix[".js"] = "javascript"  # So that the message below gives the ending of an ES module.
     implied = by_suffix.get(file.suffix.lower()) if file else None
     if (chosen := templates.LANGUAGES.get((language or implied or "python").lower())) is None:
         raise UsageError(f"--language is {' or '.join(templates.LANGUAGES)} (got {language!r})")

@@ -21,7 +21,7 @@ they are: the report shows what is declined. Translate conventions here, but nev
     stochcheck doctor {{file}}    # one call of each function
     stochcheck run {{file}}       # the verdict
 
-If your code computes in single precision, take the # off the next line."""
+If your code computes in single precision, uncomment the next line."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,8 @@ class Language:
     """What there is to know about each kind of argument."""
     left_out: tuple[str, ...] = ()
     """Parameters and operations that the language does without."""
+    marker: str = "#"
+    """What starts a comment."""
 
 
 LANGUAGES = {
@@ -67,21 +69,37 @@ LANGUAGES = {
         },
         left_out=("rng", "mixture_object"),
     ),
+    "javascript": Language(
+        ".mjs",
+        preamble='// export const PRECISION = "float32";\n\n// import mylibrary from "mylibrary";',
+        function="{comment}\nexport function {name}({parameters}) {{\n  decline();\n}}",
+        gap="\n\n",
+        notes={
+            "vector": "an array of numbers",
+            "matrix": "an array with a row for each point",
+            "rng": "a function that gives a uniform number. It is also Math.random, which the suite seeds",
+            "kernel": "a function of (X1, X2), with .name, .lengthscale and .variance",
+            "atoms": "a function of K",
+            "data": "objects and arrays",
+        },
+        left_out=("mixture_object",),
+        marker="//",
+    ),
 }
 
 
 def adapter(file: str, language: Language, laws: Sequence[Law]) -> str:
-    heading = _comment(*HEADING.format(file=shlex.quote(file) if file.isprintable() else "FILE").split("\n"))
+    heading = _comment(language, *HEADING.format(file=shlex.quote(file) if file.isprintable() else "FILE").split("\n"))
     blocks = [f"{heading}\n{language.preamble}"]
     for law in laws:
-        blocks.append(_comment(f"==== {law.title or law.name} ====", " ".join(law.summary.split())))
+        blocks.append(_comment(language, f"==== {law.title or law.name} ====", " ".join(law.summary.split())))
         blocks += [_function(one, language) for one in law.operations if one.name not in language.left_out]
     return language.gap.join(blocks) + "\n"
 
 
 def _function(operation: Operation, language: Language) -> str:
     example = {name: value for name, value in operation.example.items() if name not in language.left_out}
-    comment = _comment(f"Returns {operation.returns}.", *_notes(example, language))
+    comment = _comment(language, f"Returns {operation.returns}.", *_notes(example, language))
     return language.function.format(comment=comment, name=operation.name, parameters=", ".join(example))
 
 
@@ -98,10 +116,13 @@ def _kind(value: Any) -> str:
     return str(value.get("$", "data")) if isinstance(value, dict) else "number"
 
 
-def _comment(*paragraphs: str) -> str:
+def _comment(language: Language, *paragraphs: str) -> str:
     lines = [
         line
         for text in paragraphs
-        for line in textwrap.wrap(text, WIDTH - 2, subsequent_indent="    " * text.startswith(" ")) or [""]
+        for line in textwrap.wrap(
+            text, WIDTH - 1 - len(language.marker), subsequent_indent="    " * text.startswith(" ")
+        )
+        or [""]
     ]
-    return "\n".join(f"# {line}".rstrip() for line in lines)
+    return "\n".join(f"{language.marker} {line}".rstrip() for line in lines)

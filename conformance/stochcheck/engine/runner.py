@@ -43,6 +43,7 @@ class Runner:
     """Without one, the clock plays no part."""
 
     def __post_init__(self) -> None:
+        self.plan = self.plan.within_limits(self.source.greeting.limits)
         operations = self.catalogue.operations.values()
         self.source.pace.learn({operation.name: operation.example for operation in operations})
         self.source.row_positions = {operation.name: operation.row_positions for operation in operations}

@@ -77,6 +77,7 @@ def introduce(source: Source, catalogue: Catalogue, known: Sequence[str]) -> Sub
         versions=greeting.versions,
         source_sha256=greeting.source_hash(),
         notes=notes,
+        limits={reason: Plan().within_limits({reason: given}).ranges for reason, given in greeting.limits.items()},
     )
 
 

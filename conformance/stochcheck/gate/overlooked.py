@@ -78,8 +78,10 @@ def _close(word: str, right: str, cutoff: float = 0.8) -> bool:
 def _adapters(folder: Path) -> Iterator[Path]:
     """The files that `init` wrote: known by their heading, or, if that is gone, by its usual name and an operation."""
     for path in _files(folder):
-        text = _text(path) if path.suffix.lower() in (".py", ".r") else ""
-        if re.search(f"^# {ADAPTER_HEADING}", text, re.MULTILINE) or (path.stem == "adapter" and _has_operation(text)):
+        text = _text(path) if path.suffix.lower() in (".py", ".r", ".js", ".mjs") else ""
+        if re.search(f"^(#|//) {ADAPTER_HEADING}", text, re.MULTILINE) or (
+            path.stem == "adapter" and _has_operation(text)
+        ):
             yield path
 
 

@@ -7,7 +7,7 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, model_validato
 
 from stochcheck.evidence.tolerance import Level
 from stochcheck.picture import Picture
-from stochcheck.plan import Plan, Waiver
+from stochcheck.plan import Plan, Region, Waiver
 from stochcheck.plan import Rerun as Rerun
 from stochcheck.subjects.faults import FaultKind
 
@@ -222,6 +222,8 @@ class SubjectInfo(Record):
     versions: dict[str, str] = {}
     source_sha256: str | None = None
     notes: list[str] = []
+    limits: dict[str, dict[str, Region]] = {}
+    """The known limits that it declares: for each reason, the ranges that it is judged on, by law or check."""
 
 
 class Report(Record):

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from stochcheck.plan import Plan, Waiver
+from stochcheck.plan import Plan, Waiver, scope_of
 from stochcheck.report.record import CheckResult, Estimate, Evidence, Finding, Report, Status
 from stochcheck.report.text import counted as counted
 from stochcheck.report.text import listed, number, one_line, shortened, upper_bound
@@ -144,6 +144,7 @@ def conclusion(report: Report) -> str:
     undecided = [check.id for check in report.checks if check.open_suspects]
     qualifiers = [
         f"This is shard {plan.shard}: only the merged report gives the run's verdict." if plan.shard else "",
+        *_known_limits(report),
         f"Known failures are waived in {counted(waived, 'check')}." if waived else "",
         f"New faults can hide behind {counted(switches, 'waiver')} with no size: run `stochcheck waive --upgrade`."
         if (switches := len({str(one) for check in report.checks for one in check.waivers if one.is_switch}))
@@ -155,6 +156,17 @@ def conclusion(report: Report) -> str:
         f"A suspected fault was neither confirmed nor cleared in {listed(undecided)}." if undecided else "",
     ]
     return " ".join(filter(None, [_verdict_sentence(report), *qualifiers]))
+
+
+def _known_limits(report: Report) -> list[str]:
+    """A sentence for each limit that the subject declares, unless it is only of laws that were not selected."""
+    selected, sentences = {*report.selected, *(name.partition(".")[0] for name in report.selected)}, []
+    for reason, ranges in report.subject.limits.items():
+        if scopes := [f"{name} with {scope_of(region)}" for name, region in ranges.items() if name in selected]:
+            sentences.append(f"Known limit: {one_line(reason).rstrip('.')} ({one_line('; '.join(scopes))}).")
+        elif not ranges:
+            sentences.append(f"Known limit: {one_line(reason).rstrip('.')}.")
+    return sentences
 
 
 def duration(seconds: float) -> str:

@@ -38,6 +38,8 @@ class Greeting(BaseModel):
     """Whether it declares no precision, and may return tensors that have their own."""
     few_shapes: bool = False
     """Whether each new shape of array costs it a compilation."""
+    limits: dict[Brief, dict[str, dict[str, Any]]] = Field(default={}, max_length=100)
+    """Its known limits: for each reason, ranges as the settings would give them."""
     versions: dict[Brief, Brief] = Field(default={}, max_length=200)
     sources: list[str] = []
 

@@ -18,6 +18,9 @@ STAND_IN = "(stochcheck's own reference, not your code)"
 PYTHON_HOST = Path(__file__).parent / "python_host" / "__main__.py"
 R_HOST = Path(__file__).parent / "r_host" / "serve.R"
 R_SUFFIXES = (".R", ".r")
+JS_HOST = Path(__file__).parent / "js_host" / "serve.mjs"
+JS_SUFFIXES = (".js", ".mjs", ".cjs")
+RUNTIMES = {"Rscript": "R", "node": "Node.js"}
 
 
 class Target(BaseModel):
@@ -71,8 +74,8 @@ class Target(BaseModel):
             )
         words = _hosting_r(self._subject_words() if self.command is None else self._command_words(self.command))
         if shutil.which(words[0]) is None:
-            if words[0] == "Rscript":
-                raise UsageError(f"{self.name} needs R: install it, and put Rscript on the PATH")
+            if words[0] in RUNTIMES:
+                raise UsageError(f"{self.name} needs {RUNTIMES[words[0]]}: install it, and put {words[0]} on the PATH")
             cause = "is not a program that can be run" if os.path.exists(words[0]) else "was not found"  # noqa: PTH110
             raise UsageError(f"{words[0]} {cause}")
         return words
@@ -92,6 +95,8 @@ class Target(BaseModel):
             return None
         if str(R_HOST) in self.argv():
             return f"needs the R package {missing}. Install it with\nRscript -e 'install.packages(\"{missing}\")'"
+        if str(JS_HOST) in self.argv():
+            return f"needs the npm package {missing}. Install it with\n{shlex.join(['npm', 'install', missing])}"
         if adapter is not None:
             install = shlex.join([python, "-m", "pip", "install", adapter.library])
             return f"needs {adapter.library}. Give --python an interpreter that has it, or install it with\n{install}"
@@ -114,11 +119,12 @@ class Target(BaseModel):
 
     def _subject_words(self) -> list[str]:
         source = self._source()
-        if not source.endswith(R_SUFFIXES):
+        in_r = source.endswith(R_SUFFIXES)
+        if not (in_r or source.endswith(JS_SUFFIXES)):
             return [self.python or sys.executable, str(PYTHON_HOST), source]
         if self.python:
-            raise UsageError(f"--python is for a Python subject, and {self.name} is in R")
-        return ["Rscript", source]
+            raise UsageError(f"--python is for a Python subject, and {self.name} is in {'R' if in_r else 'JavaScript'}")
+        return ["Rscript", source] if in_r else ["node", str(JS_HOST), source]
 
     def _source(self) -> str:
         """A file's path or a module's name."""
@@ -127,12 +133,14 @@ class Target(BaseModel):
             if Path(f"{name}.py").is_file():
                 raise UsageError(f"{name} is a bundled adapter, and also a file here: for the file, say {name}.py")
             return str(adapter.file)
-        if name.endswith((".py", *R_SUFFIXES)):
+        if name.endswith((".py", *R_SUFFIXES, *JS_SUFFIXES)):
             return _existing(name)
         if os.sep in name and Path(name).is_dir():
             return _existing(str(Path(name, "__init__.py")))
         if os.path.isfile(name):  # noqa: PTH113 (a name too long for a file is just not one)
-            raise UsageError(f"{name} is neither Python nor R: a program that speaks the protocol takes --command")
+            raise UsageError(
+                f"{name} is not Python, R or JavaScript: a program that speaks the protocol takes --command"
+            )
         return _existing(name) if os.sep in name else name
 
 

@@ -1,67 +1,78 @@
-"""The base samplers and densities of NumPy and SciPy, put together by each law's definition."""
+"""The distributions of scipy.stats."""
 
 from typing import Any
 
 import numpy as np
-from scipy import special, stats
+from scipy import stats
 
+# Each family's distribution, and its arguments: the shapes, then the location and the scale.
 _FAMILIES: Any = {
-    "gaussian": lambda mean, variance: (stats.norm, mean, np.sqrt(variance)),
-    "exponential": lambda mean: (stats.expon, 0, mean),
-    "gamma": lambda shape, scale: (stats.gamma, shape, 0, scale),
-    "lognormal": lambda log_mean, log_variance: (stats.lognorm, np.sqrt(log_variance), 0, np.exp(log_mean)),
-    "weibull": lambda shape, scale: (stats.weibull_min, shape, 0, scale),
-    "poisson": lambda rate: (stats.poisson, rate),
-    "geometric": lambda p: (stats.geom, p),
-    "binomial": lambda trials, p: (stats.binom, trials, p),
+    "gaussian": (stats.norm, lambda mean, variance: (mean, np.sqrt(variance))),
+    "lognormal": (stats.lognorm, lambda log_mean, log_variance: (np.sqrt(log_variance), 0, np.exp(log_mean))),
+    "exponential": (stats.expon, lambda mean: (0, mean)),
+    "gamma": (stats.gamma, lambda shape, scale: (shape, 0, scale)),
+    "weibull": (stats.weibull_min, lambda shape, scale: (shape, 0, scale)),
+    "beta": (stats.beta, lambda a, b: (a, b)),
+    "inverse_gaussian": (stats.invgauss, lambda mean, shape: (mean / shape, 0, shape)),
+    "student_t": (stats.t, lambda df: (df,)),
+    "pareto": (stats.pareto, lambda shape, scale: (shape, 0, scale)),
+    "truncated_gaussian": (stats.truncnorm, lambda low, high: (low, high)),
+    "von_mises": (stats.vonmises, lambda kappa: (kappa,)),
+    "poisson": (stats.poisson, lambda rate: (rate,)),
+    "binomial": (stats.binom, lambda trials, p: (trials, p)),
+    "negative_binomial": (stats.nbinom, lambda successes, p: (successes, p)),
+    "geometric": (stats.geom, lambda p: (p,)),
+    "hypergeometric": (stats.hypergeom, lambda good, bad, picks: (good + bad, good, picks)),
 }
+_METHODS = ("logpdf", "pdf", "logpmf", "pmf", "cdf", "sf", "ppf")
 
 
-def tweedie_rng(mu: float, phi: float, p: float, n: int, rng: np.random.Generator) -> Any:
-    jumps = rng.poisson(np.power(mu, 2 - p) / (phi * (2 - p)), n)
-    return rng.gamma(jumps * ((2 - p) / (p - 1)), phi * (p - 1) * np.power(mu, p - 1))
+def _function(method: Any, arguments: Any) -> Any:
+    return lambda x, *parameters: method(x, *arguments(*parameters))
 
 
-def gem_rng(alpha: float, K: int, n: int, rng: np.random.Generator) -> Any:
-    # The smaller piece of each break is drawn, since near 0 it keeps digits that the other, near 1, would lose.
-    smaller = rng.beta(np.minimum(alpha, 1), np.maximum(alpha, 1), (n, K))
-    taken, kept = (1 - smaller, smaller) if alpha < 1 else (smaller, 1 - smaller)
-    return taken * np.cumprod(np.hstack([np.ones((n, 1)), kept[:, :-1]]), axis=1)
+def _sampler(law: Any, arguments: Any) -> Any:
+    return lambda *given: law.rvs(*arguments(*given[:-2]), size=given[-2], random_state=given[-1])
 
 
-def gp_prior_sample(X: np.ndarray, kernel: Any, n: int, rng: np.random.Generator) -> Any:
-    return rng.multivariate_normal(np.zeros(len(X)), kernel(X, X), n, check_valid="ignore")
+def _categorical(probabilities: Any) -> Any:
+    return stats.rv_discrete(values=(np.arange(len(probabilities)), probabilities))
 
 
-def _components(model: Any) -> Any:
-    """Each one's SciPy distribution, followed by its arguments."""
-    if other := {component["family"] for component in model["components"]} - set(_FAMILIES):
-        raise NotImplementedError(f"SciPy has no {' or '.join(sorted(other))} distribution")
-    if len(model["weights"]) != len(model["components"]) or not np.isclose(sum(model["weights"]), 1):
-        raise ValueError("there must be a weight for each component, and they must sum to 1")
-    for component in model["components"]:
-        yield _FAMILIES[component["family"]](**{name: component[name] for name in component if name != "family"})
+def _categorical_function(method: str) -> Any:
+    return lambda x, probabilities: getattr(_categorical(probabilities), method)(x)
 
 
-def _joint_logs(model: Any, x: np.ndarray) -> Any:
-    logs = [(getattr(law, "logpmf", None) or law.logpdf)(x, *arguments) for law, *arguments in _components(model)]
-    with np.errstate(divide="ignore"):
-        return np.stack(logs, axis=-1) + np.log(model["weights"])
+for _family, (_law, _arguments) in _FAMILIES.items():
+    globals()[f"{_family}_rng"] = _sampler(_law, _arguments)
+    globals().update({f"{_family}_{m}": _function(getattr(_law, m), _arguments) for m in _METHODS if hasattr(_law, m)})
+globals().update({f"categorical_{m}": _categorical_function(m) for m in _METHODS if hasattr(stats.rv_discrete, m)})
 
 
-def mixture_log_density(model: Any, x: np.ndarray) -> Any:
-    return special.logsumexp(_joint_logs(model, x), axis=-1)
+def categorical_rng(probabilities: Any, n: int, rng: np.random.Generator) -> Any:
+    return _categorical(probabilities).rvs(size=n, random_state=rng)
 
 
-def mixture_posterior(model: Any, x: np.ndarray) -> Any:
-    logs = _joint_logs(model, x)
-    # Where no component is possible the definition is 0 / 0, and any probabilities will do.
-    logs[np.all(logs == -np.inf, axis=-1)] = 0
-    return special.softmax(logs, axis=-1)
+def dirichlet_rng(alpha: Any, n: int, rng: np.random.Generator) -> Any:
+    return stats.dirichlet.rvs(alpha, n, rng)
 
 
-def mixture_rng(model: Any, n: int, rng: np.random.Generator) -> Any:
-    chosen, draws = rng.choice(len(model["weights"]), n, p=model["weights"]), np.empty(n)
-    for index, (law, *arguments) in enumerate(_components(model)):
-        draws[chosen == index] = law.rvs(*arguments, size=np.sum(chosen == index), random_state=rng)
-    return draws
+def dirichlet_logpdf(x: np.ndarray, alpha: Any) -> Any:
+    # It takes a column for each point. Like the multivariate Gaussian, it drops every axis of length 1.
+    return np.reshape(stats.dirichlet.logpdf(x.T, alpha), len(x))
+
+
+def multinomial_rng(trials: int, probabilities: Any, n: int, rng: np.random.Generator) -> Any:
+    return stats.multinomial.rvs(trials, probabilities, n, rng)
+
+
+def multinomial_logpmf(x: np.ndarray, trials: int, probabilities: Any) -> Any:
+    return stats.multinomial.logpmf(x, trials, probabilities)
+
+
+def multivariate_gaussian_rng(mean: Any, covariance: Any, n: int, rng: np.random.Generator) -> Any:
+    return np.reshape(stats.multivariate_normal.rvs(mean, covariance, n, rng), (n, len(mean)))
+
+
+def multivariate_gaussian_logpdf(x: np.ndarray, mean: Any, covariance: Any) -> Any:
+    return np.reshape(stats.multivariate_normal.logpdf(x, mean, covariance), len(x))

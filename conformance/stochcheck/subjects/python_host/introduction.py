@@ -25,7 +25,11 @@ def introduce(subject: ModuleType) -> dict[str, Any]:
     packaged = [str(file.absolute()) for folder in folders for file in Path(folder).rglob("*.py")]
     return {
         **_offer(subject, vars(subject).get),
-        "versions": {"python": platform.python_version(), **_versions(own)},
+        "versions": {
+            "python": platform.python_version(),
+            **_versions(own),
+            **_table(vars(subject).get("VERSIONS"), str),
+        },
         "sources": sorted({*packaged, *(str(file) for module in own if (file := _file(module)))}),
     }
 
@@ -40,7 +44,21 @@ def _offer(subject: object, declared: Callable[[str], object]) -> dict[str, Any]
     precision, few_shapes = declared("PRECISION"), declared("FEW_SHAPES") is True
     names = [name for name in dir(subject) if not name.startswith("_") and _may_be_operation(subject, name)]
     tensors = precision is None and any(library in sys.modules for library in ("torch", "jax"))
-    return {"operations": names, "precision": precision_name(precision), "tensors": tensors, "few_shapes": few_shapes}
+    limits = _table(declared("LIMITS"), dict)
+    return {
+        "operations": names,
+        "precision": precision_name(precision),
+        "tensors": tensors,
+        "few_shapes": few_shapes,
+        "limits": limits if all(_table(ranges, dict) == ranges for ranges in limits.values()) else {},
+    }
+
+
+def _table(declared: object, kind: type) -> dict[str, Any]:
+    """A dictionary from text to that kind of value. Anything else is some constant of the subject's own."""
+    if isinstance(declared, dict) and all(type(key) is str and type(item) is kind for key, item in declared.items()):
+        return declared
+    return {}
 
 
 def _may_be_operation(subject: object, name: str) -> bool:
@@ -62,7 +80,8 @@ def precision_name(declared: object) -> str:
 def _own_modules(subject: ModuleType) -> list[ModuleType]:
     """The subject, the rest of its package, and whatever it has imported from beside it or from this folder."""
     package = subject.__name__.partition(".")[0] if subject.__package__ else None
-    folders = {Path.cwd(), *([file.parent] if (file := _file(subject)) and not _installed(file) else [])}
+    file, bundled = _file(subject), Path(__file__).resolve().parents[1] / "adapters"
+    folders = {Path.cwd(), *([file.parent] if file and (file.parent == bundled or not _installed(file)) else [])}
     modules = [(name, module) for name, module in list(sys.modules.items()) if type(module) is ModuleType]
     near = {name for name, module in modules if "." not in name and _folder(module) in folders} - {"__main__"}
     return [subject, *(module for name, module in modules if name.partition(".")[0] in {package, *near})]
