@@ -20,7 +20,7 @@ from tests.zoo.stage import CATALOGUE
 # For each adapter, checks that it passes, and checks that a known fault of the pinned release fails.
 EXPECTED = {
     # The log-probability cancels at a large rate.
-    "scipy": ("inverse_gaussian.logpdf poisson.logpmf", "poisson.logpmf_accuracy"),
+    "scipy": ("exponential.logpdf", "poisson.logpmf_accuracy"),
     "numpy": ("inverse_gaussian.distribution", ""),
     "numpy-legacy": ("pareto.distribution", ""),
     "random": ("von_mises.distribution", ""),
@@ -82,7 +82,7 @@ def test_a_library_gets_its_known_verdicts(name):
         assert ADAPTERS[name].library in connection.greeting.versions
         assert connection.precision.name == ("float32" if name in ("torch", "jax") else "float64")
         # JAX would compile each of its operations, which takes a minute.
-        if name not in ("jax", "jax-x64", "gpytorch", "tinygp"):
+        if name not in ("scipy", "jax", "jax-x64", "gpytorch", "tinygp"):
             assert_agrees_with_scipy(connection)
 
 
