@@ -58,7 +58,7 @@ def test_a_shrunk_run_states_the_wider_bound_that_it_reached(timed):
 
 
 def test_a_run_that_need_not_shrink_is_fixed_by_its_seed(timed):
-    instant, leisurely = Slow(), Slow(per_draw=1.2e-5)
+    instant, leisurely = Slow(), Slow(per_draw=1.4e-5)
     reports = [timed(subject, profile="quick") for subject in (instant, leisurely)]
     assert leisurely.seconds > 15
     assert results(reports[0]) == results(reports[1])

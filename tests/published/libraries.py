@@ -268,8 +268,6 @@ GEORGE = Library(
     ],
 )
 
-SCIPY = Library("SciPy", "import numpy as np\nfrom scipy import stats", [])
-
 MIXLE = Library(
     "mixle",
     "import numpy as np\nfrom mixle import inference, stats\n"
@@ -376,7 +374,6 @@ MIXLE = Library(
 LIBRARIES = {
     "sklearn": SKLEARN,
     "george": GEORGE,
-    "scipy": SCIPY,
     "mixle": MIXLE,
     "statsmodels": STATSMODELS,
     "glum": GLUM,

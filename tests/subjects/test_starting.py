@@ -13,9 +13,10 @@ from tests.zoo.stage import CATALOGUE
 
 def test_the_python_template_declines_every_operation_and_so_never_passes(connect):
     assert command("init")[0] == 0
-    assert set(connect("adapter.py").greeting.operations) == set(CATALOGUE.operations)
+    operations = {one.name for law in CATALOGUE.laws if not law.optional for one in law.operations}
+    assert set(connect("adapter.py").greeting.operations) == operations
     status, printed = command("doctor", "adapter.py")
-    assert (status, printed.count("  declined ")) == (2, len(CATALOGUE.operations))
+    assert (status, printed.count("  declined ")) == (2, len(operations))
 
 
 def test_the_r_template_for_chosen_laws_works_once_it_is_filled_in():

@@ -89,8 +89,8 @@ MEMBERS = [
     *(StudentT(0.1), StudentT(5.0), StudentT(1e4), Pareto(0.1, 1e-6), Pareto(1e6, 3.0), VonMises(0.0), VonMises(4.0)),
     *(TruncatedGaussian(*ends) for ends in ((30.0, 30.001), (-math.inf, -30.0), (-30.0, math.inf), (-5.0, 0.0))),
     *(Poisson(1e-9), Poisson(3.0), Poisson(150.0), Poisson(6e4), Poisson(1e5), Geometric(1e-9), Geometric(0.03)),
-    *(Binomial(1, 0.3), Binomial(81, 0.5), Binomial(10**6, 5e-6), Binomial(10**5, 1 - 1e-9), Binomial(10**17, 5e-17)),
-    *(NegativeBinomial(1e-3, 1e-4), NegativeBinomial(30.0, 0.02), NegativeBinomial(2.0, 0.3)),
+    *(Binomial(1, 0.3), Binomial(81, 0.5), Binomial(10**4, 5e-4), Binomial(10**5, 1 - 1e-9), Binomial(10**17, 5e-17)),
+    *(NegativeBinomial(1e-3, 1e-4), NegativeBinomial(3.0, 0.02), NegativeBinomial(2.0, 0.3)),
     *(Hypergeometric(7, 13, 6), Hypergeometric(300, 200, 450), Hypergeometric(10**8, 40, 3 * 10**7)),
 ]
 

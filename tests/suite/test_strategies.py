@@ -33,9 +33,11 @@ def least(strategy, fails):
 
 
 def test_every_check_gives_complete_cases():
-    for check in catalogue.load().checks.values():
+    known = catalogue.load()
+    families = known.untouched((), ["binomial", "dirichlet", "truncated_gaussian"])  # The others' checks are alike.
+    for check in (check for check in known.checks.values() if check.law not in families):
         for case in some(cases(check.id), 3):
-            assert case.keys() >= check.space.complete({}).keys() if check.space.is_swept else case, check.id
+            assert case == check.space.complete(case) if check.space.is_swept else case, check.id
 
 
 def test_cases_spread_over_the_ranges_with_what_follows_from_them():

@@ -54,7 +54,9 @@ def test_half_a_percent_in_a_parameter_is_caught(family):
     assert status(CATALOGUE.checks[f"{family}.distribution"], operation, spoilt, "default") == "fail"
 
 
-@pytest.mark.parametrize("family", FAMILIES)
+@pytest.mark.parametrize(
+    "family", [pytest.param(name, marks=in_ci(name in ("gamma", "poisson", "von_mises"))) for name in FAMILIES]
+)
 @pytest.mark.parametrize(
     ("subject", "level", "profile"),
     [

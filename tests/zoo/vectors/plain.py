@@ -20,7 +20,7 @@ def categorical_rng(probabilities, n, rng):
 
 
 def categorical_pmf(x, probabilities):
-    return np.pad(probabilities, 1)[_place(x, probabilities)]
+    return np.pad(probabilities, 1)[_place(x, probabilities)] * (np.floor(x) == x)
 
 
 def categorical_logpmf(x, probabilities):
