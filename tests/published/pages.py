@@ -13,7 +13,7 @@ RESULTS = REPORTS / "libraries.json"
 COMPLIANCE = """\
 # Compliance of published libraries
 
-Made by `tox -e reports`, which runs these [bundled adapters](../docs/testing.md#bundled-adapters) at the strict level. A
+Made by `tox -e reports`, which runs [bundled adapters](../docs/testing.md#bundled-adapters) at the strict level. A
 cell counts the checks that passed among those that the library supports; the strict column has those that core lacks.
 The spec asks more than many libraries promise, and one fault often fails several checks, so read a count beside the
 [confirmed faults](faults.md).
