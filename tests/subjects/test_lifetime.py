@@ -71,8 +71,10 @@ def test_nothing_outlives_a_run_that_is_ended_from_outside(write, ending, worker
     family = []
     try:
         assert eventually(lambda: list(Path().glob("*.family")), 120)
+        # Read first, since the other worker may start a family of its own at any time.
+        started = json.loads(next(Path().glob("*.family")).read_text())
         family = psutil.Process(run.pid).children(recursive=True)
-        assert {psutil.Process(pid) for pid in json.loads(next(Path().glob("*.family")).read_text())} <= set(family)
+        assert set(map(psutil.Process, started)) <= set(family)
         # A terminal sends Ctrl-C to the whole group; `kill` reaches one process.
         (os.killpg if ending == signal.SIGINT else os.kill)(run.pid, ending)
         assert run.wait(60) == (-ending if ending == signal.SIGKILL else 3)

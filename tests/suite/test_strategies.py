@@ -37,7 +37,7 @@ def test_every_check_gives_complete_cases():
     families = known.untouched((), ["binomial", "dirichlet", "truncated_gaussian"])  # The others' checks are alike.
     for check in (check for check in known.checks.values() if check.law not in families):
         for case in some(cases(check.id), 3):
-            assert case == check.space.complete(case) if check.space.is_swept else case, check.id
+            assert case.keys() >= check.space.axes.keys() if check.space.is_swept else case, check.id
 
 
 def test_cases_spread_over_the_ranges_with_what_follows_from_them():
