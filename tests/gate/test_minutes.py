@@ -69,6 +69,8 @@ def test_a_run_that_need_not_shrink_is_fixed_by_its_seed(timed):
 def test_the_record_repeats_a_shrunk_run_at_any_speed(timed, pace):
     report = timed(Slow(**pace, scale=1.1), profile="quick")
     assert any(check.shrunk for check in report.checks)
+    # Fewer draws are enough for a subject that is slow by the draw. One that is slow by the call loses cases.
+    assert "per_draw" in pace or any(check.budget and check.budget.cases for check in report.checks)
     with opened(report.plan, InProcess(Slow(scale=1.1), report.plan.target)) as runner:
         runner.allotments = {check.id: Allotment.recorded(check.budget) for check in report.checks if check.budget}
         again = report.model_copy(update={"checks": [runner.run(runner.catalogue.checks[n]) for n in report.selected]})

@@ -67,7 +67,7 @@ def family_law(family: type[Formula], *, source: str = SOURCE, optional: bool = 
     _require_ends(functions, cases)
     univariate.require_of_calls(functions, thin, spread=ends, long=ends, density=0.02)
     univariate.require_strictly(functions, cases, extreme, whole=_resolved_by_whole_numbers(thin), outside="outside")
-    _require_draws(law, family, cases, extreme)
+    _require_draws(law, family, cases, thin, extreme)
     _require_rows(functions, family, thin)
     require_refusal_of_invalid(law, _defects(example))
     return law
@@ -171,10 +171,14 @@ def _density_at_ends(subject: Subject, operation: str, right: Formula, x: Any) -
     yield close("the log-density at an end", logs, expected, scale=scale, conditioning=conditioning, at={"x": x})
 
 
+def _require_held(right: Formula, precision: Precision) -> None:
+    """A format that cannot tell two of the law's values apart leaves nothing to judge, and may well give NaN."""
+    if ROUNDINGS * precision.eps * right.sensitivity > 1:
+        raise Abstain(f"rounding the parameters to {precision.name} could change the law wholly")
+
+
 def _sampler(subject: Subject, operation: str, right: Formula, cells: int = 32) -> Sampler:
-    # A format that cannot tell two of the law's values apart leaves nothing to judge, and may well give NaN.
-    if ROUNDINGS * subject.precision.eps * right.sensitivity > 1:
-        raise Abstain(f"rounding the parameters to {subject.precision.name} could change the law wholly")
+    _require_held(right, subject.precision)
     made = Sampler.of(subject, operation, right, cells)
     # Single precision puts a function of one uniform on a coarser lattice than the test for repeats allows.
     return replace(made, continuous=subject.precision.eps < subject.precision.grain)
@@ -191,7 +195,7 @@ def _scores(right: Formula, cells: Partition, precision: Precision) -> list[Dire
     return found
 
 
-def _require_draws(law: Law, family: type[Formula], cases: Space, extreme: Space) -> None:
+def _require_draws(law: Law, family: type[Formula], cases: Space, thin: Space, extreme: Space) -> None:
     operation = f"{law.name}_rng"
 
     def sampler(subject: Subject, **case: Any) -> Sampler:
@@ -214,7 +218,6 @@ def _require_draws(law: Law, family: type[Formula], cases: Space, extreme: Space
         """At valid but extreme parameters the sampler follows the law or refuses."""
         return whole_law(subject, case, 32, scored=False)
 
-    thin = replace(cases, axes={name: _within(axis) for name, axis in cases.axes.items()})
     require_of_sampler(
         law, thin, operation, sampler, cheap=dict(cases.examples[0]) if cases.examples else {}, effort=0.4
     )
@@ -228,8 +231,7 @@ def _require_rows(functions: Functions, family: type[Formula], cases: Space) -> 
 
     def laws(subject: Subject, case: Case) -> list[Formula]:
         right = family.of(case)
-        if ROUNDINGS * subject.precision.eps * right.sensitivity > 1:
-            raise Abstain(f"rounding the parameters to {subject.precision.name} could change the law wholly")
+        _require_held(right, subject.precision)
         held = [name for name in names if name not in case["varying"].split(", ")]
         return [
             one for one in (right, *right.neighbours()) if all(vars(one)[name] == vars(right)[name] for name in held)
